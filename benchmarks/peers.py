@@ -57,7 +57,7 @@ def to_graph_tool(graph):
 def fresh(graph):
     """A copy that has its adjacency, as the peers' graphs do, and remembers nothing else."""
     copy = replace(graph)
-    vars(copy)["_memory"] = {ADJACENCY: graph.adjacency}
+    vars(copy)["_cache"] = {ADJACENCY: graph.adjacency}
     return copy
 
 

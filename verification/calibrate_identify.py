@@ -14,8 +14,8 @@ import networkx as nx
 import numpy as np
 
 import netogeny as ng
-from netogeny.inference.adequacy import LEVEL, SCREENS, is_hopeless
-from netogeny.inference.fingerprint import deviations, fingerprint
+from netogeny.mechanisms.adequacy import LEVEL, SCREENS, is_hopeless
+from netogeny.mechanisms.fingerprint import deviations, fingerprint
 from netogeny.models.registry import families
 
 

@@ -8,7 +8,7 @@ from race import Entry, Race, everywhere, job
 from shapes import SIZES
 
 import netogeny as ng
-from netogeny.dynamics.history import history
+from netogeny.growth.history import history
 
 FOLLOWED = ["mean_distance", "transitivity", "average_clustering"]
 

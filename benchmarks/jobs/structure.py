@@ -13,7 +13,7 @@ from scipy import sparse
 from shapes import SHAPES, SIZES, Network
 
 import netogeny as ng
-from netogeny.inference.link_scores import Scorer, linked
+from netogeny.links.scores import Scorer, linked
 from netogeny.measures.projection import projection_size
 from netogeny.measures.triads import TRIADS
 

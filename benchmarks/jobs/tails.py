@@ -12,7 +12,7 @@ from scipy import stats
 from shapes import SIZES
 
 import netogeny as ng
-from netogeny.inference.two_sample import compare_samples
+from netogeny.nulls.two_sample import compare_samples
 
 RESAMPLES = 1000
 SAMPLES = {

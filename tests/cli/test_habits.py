@@ -82,7 +82,7 @@ def test_a_closed_pipe_ends_quietly():
 def test_ctrl_c_ends_a_computation_that_would_take_hours():
     script = """import sys
 from netogeny import cli
-from netogeny.measures import search
+from netogeny.measures.paths import search
 original = search.Search.pairs
 search.Search.pairs = lambda *given, **more: print(flush=True) or original(*given, **more)
 sys.argv[1:] = "measure ws:n=1000000,k=4,p=0 --exact -q".split()

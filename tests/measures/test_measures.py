@@ -10,8 +10,9 @@ from naive import measures as naive
 from strategies import multigraphs
 
 import netogeny as ng
-from netogeny.measures import diameter, summary
+from netogeny.measures import summary
 from netogeny.measures.clustering import clustering_by_degree
+from netogeny.measures.paths import diameter
 
 
 def same(value):

@@ -10,7 +10,7 @@ from naive import growth as naive
 from numpy.testing import assert_allclose
 
 import netogeny as ng
-from netogeny.core.limits import TooLargeError
+from netogeny.core.errors import TooLargeError
 
 BA, Copying = ng.BarabasiAlbert, ng.VertexCopying
 STAR = [(2, 0), (2, 1)]

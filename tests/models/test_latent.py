@@ -6,8 +6,8 @@ import pytest
 from laws import assert_follows
 
 import netogeny as ng
-from netogeny.models.draws import stream_key
-from netogeny.models.latent import _sweep, plausible_blocks, plausible_weights
+from netogeny.core.draws import stream_key
+from netogeny.models.blocks.latent import _sweep, plausible_blocks, plausible_weights
 
 
 def test_samples_from_plausible_weights_have_the_degrees_of_the_data():

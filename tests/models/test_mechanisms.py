@@ -9,7 +9,8 @@ from naive import mechanisms as naive
 from scipy.stats import ks_2samp, ttest_1samp
 
 import netogeny as ng
-from netogeny.models import duplication, hyperbolic, simulation_fit
+from netogeny.models import simulation_fit
+from netogeny.models.growing import duplication, hyperbolic
 from netogeny.models.simulation_fit import fit_by_simulation
 
 STAR = [(0, 2), (1, 2)]

@@ -15,11 +15,11 @@ from scipy import stats
 from strategies import multigraphs
 
 import netogeny as ng
-from netogeny.models import edge_set as edge_sets
-from netogeny.models.degree_sequences import havel_hakimi, is_graphical, is_rigid
-from netogeny.models.draws import shuffled
-from netogeny.models.pairs import link_blocks
-from netogeny.models.swap_chain import SwapChain
+from netogeny.core.draws import shuffled
+from netogeny.models.rewiring.degree_sequences import havel_hakimi, is_graphical, is_rigid
+from netogeny.models.rewiring.swap_chain import SwapChain
+from netogeny.models.sampling import edge_set as edge_sets
+from netogeny.models.sampling.pairs import link_blocks
 
 TWO_TRIANGLES = [(0, 1), (1, 2), (0, 2), (3, 4), (4, 5), (3, 5)]
 

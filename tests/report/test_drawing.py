@@ -44,4 +44,4 @@ def test_too_large_a_drawing_is_refused_before_any_work():
     graph = ng.Graph.from_edges([(0, 1)], 100_001)
     with pytest.raises(ValueError, match="at most 100,000 nodes"):
         ng.draw(graph)
-    assert not graph._memory
+    assert not graph._cache

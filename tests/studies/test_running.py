@@ -11,7 +11,7 @@ import pytest
 
 import netogeny as ng
 from netogeny.core import limits
-from netogeny.studies import folder, ledger, merging
+from netogeny.studies import completed, folder, merging
 from netogeny.studies.study import stream
 
 ER = {"seed": 1, "replicates": 3, "models": {"er": {"n": 30, "c": [1, 2]}}}
@@ -59,7 +59,7 @@ def test_more_values_replicates_or_records_compute_only_what_is_new(
     study, run, assert_same, monkeypatch
 ):
     whole = run(study, "whole")
-    for module in (merging, ledger):
+    for module in (merging, completed):
         monkeypatch.setattr(module, "WINDOW", 50)
     less = {"measures": "transitivity", "degrees": True}
     first = {"seed": 7, "replicates": 2, "record": study["record"]}

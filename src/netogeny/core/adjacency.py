@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from netogeny.core.kernel import kernel
-from netogeny.core.parallel import shares, spread
+from netogeny.core.parallel import parallel_map, shares
 from netogeny.core.types import Array, Bools, Int32s, Int64s
 
 _ARCS_WORTH_A_THREAD = 500_000
@@ -31,7 +31,7 @@ def build_adjacency(n: int, edges: Int32s, *, both_ways: bool) -> Adjacency:
     parts = shares(len(keys), _ARCS_WORTH_A_THREAD)
     for start, stop in parts[:-1]:
         keys[start:].partition(stop - start)
-    spread(np.ndarray.sort, [keys[start:stop] for start, stop in parts])
+    parallel_map(np.ndarray.sort, [keys[start:stop] for start, stop in parts])
     indptr, indices = np.empty(n + 1, np.int64), np.empty(len(keys), np.int32)
     _unpack_arcs(keys, shift, indptr, indices)
     return Adjacency(frozen(indptr), frozen(indices[: indptr[n]]))

@@ -8,6 +8,7 @@ from types import ModuleType
 
 @cache
 def import_modules(package: str) -> dict[str, ModuleType]:
-    """Import every module of a package, and give them by their short names."""
-    found = pkgutil.iter_modules(importlib.import_module(package).__path__)
-    return {module.name: importlib.import_module(f"{package}.{module.name}") for module in found}
+    """Import every module below a package, and give them by their names within it."""
+    prefix = f"{package}."
+    found = pkgutil.walk_packages(importlib.import_module(package).__path__, prefix)
+    return {name.removeprefix(prefix): importlib.import_module(name) for _, name, _ in found}

@@ -1,6 +1,7 @@
 """A network as an edge list in time order."""
 
 from collections.abc import Callable, Mapping
+from copy import copy
 from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from functools import wraps
 from typing import Any, TypeVar
@@ -22,7 +23,7 @@ T = TypeVar("T")
 _NODE_COUNT, _NO_RECORD = Whole(0, MAX_NODES), Provenance()
 
 
-def remembered(function: Callable[["Graph"], T]) -> Callable[["Graph"], T]:
+def cached(function: Callable[["Graph"], T]) -> Callable[["Graph"], T]:
     """Compute a function of a graph once, and keep the answer with the graph.
 
     Unlike `functools.cached_property` on Python 3.11, it holds no lock across graphs.
@@ -30,9 +31,9 @@ def remembered(function: Callable[["Graph"], T]) -> Callable[["Graph"], T]:
 
     @wraps(function)
     def recall(graph: "Graph") -> T:
-        if function not in graph._memory:
-            graph._memory[function] = function(graph)
-        return graph._memory[function]
+        if function not in graph._cache:
+            graph._cache[function] = function(graph)
+        return graph._cache[function]
 
     return recall
 
@@ -79,7 +80,7 @@ class Graph(Exports, Shown):
     edge_attributes: Mapping[str, Array] = field(default_factory=dict)
     projected_from: "Graph | None" = None
     provenance: Provenance = _NO_RECORD
-    _memory: dict[Any, Any] = field(default_factory=dict, init=False)
+    _cache: dict[Any, Any] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
         n = _NODE_COUNT("n", self.n_nodes)
@@ -133,7 +134,7 @@ class Graph(Exports, Shown):
         return len(self.edges)
 
     @property
-    @remembered
+    @cached
     def degrees(self) -> Int64s:
         """Edge ends at each node, in and out together. A loop adds 2."""
         return _count_ends(self, 0, 2)
@@ -147,7 +148,7 @@ class Graph(Exports, Shown):
         return _count_ends(self, 1, 2) if self.directed else self.degrees
 
     @property
-    @remembered
+    @cached
     def adjacency(self) -> Adjacency:
         """Sorted neighbours in the simple undirected graph."""
         return build_adjacency(self.n_nodes, self.edges, both_ways=True)
@@ -185,7 +186,7 @@ class Graph(Exports, Shown):
             kept, directed=directed, provenance=after, projected_from=self.projected_from
         )
         if not directed:
-            result._memory[_ADJACENCY] = arcs
+            result._cache[_ADJACENCY] = arcs
         return result
 
     def with_edges_at(self, index: slice | Array) -> "Graph":
@@ -208,6 +209,26 @@ class Graph(Exports, Shown):
         count = _restrict(self.edges, number, edges, kept)
         edges.resize((count, 2), refcheck=False)
         return part_of(self, nodes, kept[:count], edges)
+
+    def with_attributes(
+        self,
+        *,
+        nodes: Mapping[str, ArrayLike] | None = None,
+        edges: Mapping[str, ArrayLike] | None = None,
+    ) -> "Graph":
+        """Make a new graph that also has these attributes, in place of any of the same names.
+
+        Examples
+        --------
+        >>> path = Graph.from_edges([(0, 1), (1, 2)])
+        >>> path.with_attributes(edges={"length": [3, 4]}).edge_attributes["length"]
+        array([3, 4])
+        """
+        return replace(
+            self,
+            node_attributes={**self.node_attributes, **_copied(nodes or {})},
+            edge_attributes={**self.edge_attributes, **_copied(edges or {})},
+        )
 
     @property
     def names(self) -> Array:
@@ -257,7 +278,7 @@ def unchecked(
     graph = object.__new__(Graph)
     own = graph.__dict__  # The other fields keep the class's defaults.
     own["n_nodes"], own["edges"], own["births"], own["directed"] = n, edges, births, directed
-    own["node_attributes"], own["edge_attributes"], own["_memory"] = attributes, {}, {}
+    own["node_attributes"], own["edge_attributes"], own["_cache"] = attributes, {}, {}
     return graph
 
 
@@ -279,7 +300,7 @@ def part_of(graph: Graph, nodes: slice | Int64s, rows: slice | Array, edges: Int
     )
 
 
-@remembered
+@cached
 def _simple(graph: Graph) -> Graph:
     return graph.simplified()
 
@@ -314,6 +335,10 @@ def _column(name: str, values: Any, length: int) -> Array:
     if array.shape != (length,):
         raise ValueError(f"{name} must have {length} entries; got shape {array.shape}")
     return frozen(array)
+
+
+def _copied(attributes: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: copy(values) for name, values in attributes.items()}
 
 
 def _count_ends(graph: Graph, first_column: int, stop_column: int) -> Int64s:

@@ -1,5 +1,7 @@
 """What is too large to try, refused before the work starts."""
 
+from netogeny.core.errors import TooLargeError
+
 MAX_NODES = 2**31 - 1
 MAX_EDGES = 2**31 - 1
 
@@ -7,10 +9,6 @@ MAX_EDGES = 2**31 - 1
 _BYTES_PER_EDGE = 32
 _BYTES_PER_NODE = 32
 _ALWAYS_FITS = 2**27
-
-
-class TooLargeError(ValueError):
-    """A request is past a stated limit, or would not fit in memory."""
 
 
 def require_memory(size: float, what: str) -> None:

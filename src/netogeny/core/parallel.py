@@ -43,7 +43,7 @@ def thread_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def spread(
+def parallel_map(
     task: Callable[[T], R],
     items: Iterable[T],
     *,
@@ -84,7 +84,7 @@ def replicate(
 ) -> list[R]:
     """Run `task` `count` times, each on its own random stream spawned from `rng`."""
     streams = as_generator(rng).spawn(count)
-    return spread(task, streams, executor=executor, label=label, memory=memory)
+    return parallel_map(task, streams, executor=executor, label=label, memory=memory)
 
 
 def named_stream(seed: int, name: str) -> np.random.Generator:

@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from netogeny.core.errors import TooLargeError
 from netogeny.core.export import ARRIVAL, BIRTH, SIDE, TIME
 from netogeny.core.graph import Graph
-from netogeny.core.limits import TooLargeError, require_graph_fits, require_memory
+from netogeny.core.limits import require_graph_fits, require_memory
 from netogeny.core.provenance import Provenance
 from netogeny.core.types import Array
 

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 
-from netogeny.core.limits import TooLargeError, require_memory
+from netogeny.core.errors import TooLargeError
+from netogeny.core.limits import require_memory
 from netogeny.core.phrases import counted, listed
 from netogeny.io.cells import NO_VALUE, first, is_value, typed
 from netogeny.io.layout import QUOTED, find_layout, quoted_field, split

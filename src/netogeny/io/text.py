@@ -17,8 +17,9 @@ from typing import IO, Any
 import polars as pl
 from charset_normalizer import from_bytes
 
+from netogeny.core.errors import TooLargeError
 from netogeny.core.files import PathLike
-from netogeny.core.limits import TooLargeError, require_memory
+from netogeny.core.limits import require_memory
 
 MAX_EXPANSION = 200
 """How many times its own size a compressed file may become, beyond `FREE_EXPANSION` bytes."""

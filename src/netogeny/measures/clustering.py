@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from netogeny.core.adjacency import frozen
-from netogeny.core.graph import Graph, remembered
+from netogeny.core.graph import Graph, cached
 from netogeny.core.intrinsics import prefetch, shared_items, trailing_zeros
 from netogeny.core.kernel import kernel
 from netogeny.core.lanes import LANES, common, count, lane_rows, load
-from netogeny.core.parallel import shares, spread
+from netogeny.core.parallel import parallel_map, shares
 from netogeny.core.significance import ratio
 from netogeny.core.types import Array, Floats, GraphLike, Int32s, Int64s
 from netogeny.io.convert import as_graph
@@ -96,7 +96,7 @@ def _local(graph: Graph, undefined: float) -> Floats:
     return local
 
 
-@remembered
+@cached
 def _counts(graph: Graph) -> _Counts:
     indptr, indices = graph.adjacency
     n, edges = graph.n_nodes, len(indices) // 2
@@ -119,7 +119,7 @@ def _counts(graph: Graph) -> _Counts:
         through, total = count_from((0, n))
     else:
         cuts = np.array(arcs, np.uint32)[:, 0]
-        parts = spread(count_from, pairwise([*starts.searchsorted(cuts).tolist(), n]))
+        parts = parallel_map(count_from, pairwise([*starts.searchsorted(cuts).tolist(), n]))
         through, total = reduce(iadd, (part for part, _ in parts)), sum(part for _, part in parts)
     if rows is not None:  # Each triangle was met at all three edges.
         through, total = through >> 1, total // 3

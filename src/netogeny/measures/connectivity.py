@@ -3,7 +3,7 @@
 import numpy as np
 
 from netogeny.core.adjacency import frozen
-from netogeny.core.graph import Graph, remembered
+from netogeny.core.graph import Graph, cached
 from netogeny.core.kernel import kernel
 from netogeny.core.types import GraphLike, Int32s, Int64s
 from netogeny.io.convert import as_graph
@@ -47,7 +47,7 @@ def giant_nodes(graph: Graph) -> int:
     return int(component_sizes(graph)[0]) if graph.n_nodes else 0
 
 
-@remembered
+@cached
 def _ranked(graph: Graph) -> tuple[Int32s, Int64s]:
     member, sizes = np.empty(graph.n_nodes, np.int32), np.zeros(graph.n_nodes, np.int32)
     found, winner, tied = _join(graph.edges, member, sizes)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from netogeny.core.adjacency import frozen
-from netogeny.core.graph import Graph, remembered
+from netogeny.core.graph import Graph, cached
 from netogeny.core.kernel import kernel
 from netogeny.core.significance import ratio
 from netogeny.core.types import Array, GraphLike, Int32s, Int64s
@@ -21,7 +21,7 @@ def degrees(graph: GraphLike) -> Int64s:
     return _simple_degrees(as_graph(graph))
 
 
-@remembered
+@cached
 def _simple_degrees(graph: Graph) -> Int64s:
     indptr = graph.adjacency.indptr
     return frozen(indptr[1:] - indptr[:-1])

@@ -7,9 +7,10 @@ import numpy as np
 
 from netogeny.core.adjacency import Adjacency
 from netogeny.core.checks import OneOf, Whole
-from netogeny.core.graph import Graph, remembered
+from netogeny.core.errors import TooLargeError
+from netogeny.core.graph import Graph, cached
 from netogeny.core.kernel import kernel
-from netogeny.core.limits import MAX_EDGES, TooLargeError, require_graph_fits
+from netogeny.core.limits import MAX_EDGES, require_graph_fits
 from netogeny.core.provenance import Provenance
 from netogeny.core.types import Array, Bools, GraphLike, Int32s, Int64s
 from netogeny.io.convert import as_graph
@@ -43,7 +44,7 @@ def with_sides(graph: GraphLike) -> Graph:
     return _recognised(graph) or graph
 
 
-@remembered
+@cached
 def _recognised(graph: Graph) -> Graph | None:
     n, edges = graph.n_nodes, graph.edges
     column, colour = np.zeros(n, np.int8), np.zeros(n, np.int8)

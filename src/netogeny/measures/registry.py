@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any, TypeVar
 
 from netogeny.core.checks import OneOf
@@ -44,6 +45,7 @@ def register_measure(name: str, title: str | None = None) -> Callable[[F], F]:
 def registered_measures() -> dict[str, Measure]:
     """Every registered measure by name, in alphabetical order."""
     import_modules("netogeny.measures")
+    import_module("netogeny.tails.exponent")
     return dict(sorted(_measures.items()))
 
 

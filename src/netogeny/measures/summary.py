@@ -11,8 +11,8 @@ from netogeny.core.types import GraphLike, Seed
 from netogeny.io.convert import as_graph
 from netogeny.measures import clustering, connectivity, degrees
 from netogeny.measures.cores import max_core
-from netogeny.measures.diameter import diameter_bounds
-from netogeny.measures.distances import (
+from netogeny.measures.paths.diameter import diameter_bounds
+from netogeny.measures.paths.distances import (
     affordable_sources,
     distances,
     exact_work,

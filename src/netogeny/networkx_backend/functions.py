@@ -11,13 +11,13 @@ import numpy as np
 from netogeny.core.graph import Graph
 from netogeny.core.types import Array
 from netogeny.measures import clustering as ours
-from netogeny.measures import diameter as longest
-from netogeny.measures import distances
 from netogeny.measures.cores import core_numbers
 from netogeny.measures.degrees import assortativity
-from netogeny.models.barabasi_albert import BarabasiAlbert
+from netogeny.measures.paths import diameter as longest
+from netogeny.measures.paths import distances
 from netogeny.models.base import Model
-from netogeny.models.erdos_renyi import ErdosRenyi
+from netogeny.models.growing.barabasi_albert import BarabasiAlbert
+from netogeny.models.static.erdos_renyi import ErdosRenyi
 
 _FEW = 0.1  # Below this share of the nodes, NetworkX has looked at them before we have converted.
 

@@ -13,7 +13,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from netogeny import __version__
-from netogeny.core.parallel import spread
+from netogeny.core.parallel import parallel_map
 from netogeny.core.phrases import printable
 from netogeny.core.result import Result, Shown
 from netogeny.report.blocks import Block, Figure, cell, flatten, in_full, present
@@ -86,7 +86,9 @@ def _render(template: str, result: Shown, executor: Executor | None = None) -> s
     root = in_full(present(result))
     figures = [block for _, block in flatten(root) if isinstance(block, Figure)]
     drawn = (
-        spread(svg, figures, executor=executor, label="Drawing") if executor else map(svg, figures)
+        parallel_map(svg, figures, executor=executor, label="Drawing")
+        if executor
+        else map(svg, figures)
     )
     # As an image, a plot can be saved from the page, and nothing in it can run.
     images = (f"data:image/svg+xml;base64,{base64.b64encode(image).decode()}" for image in drawn)

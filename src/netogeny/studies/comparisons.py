@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from netogeny.core.limits import TooLargeError
-from netogeny.core.parallel import spread
+from netogeny.core.errors import TooLargeError
+from netogeny.core.parallel import parallel_map
 from netogeny.core.types import Array
-from netogeny.inference.two_sample import compare_samples
+from netogeny.nulls.two_sample import compare_samples
 from netogeny.studies.folder import Folder, scan
 from netogeny.studies.study import Study, stream
 
@@ -70,7 +70,7 @@ def compared(
         names = {name for pair in some for name in pair[:2]}
         stored = {on: _samples(folder, names, on) for on in {pair.on for pair in some}}
         jobs = [(p, stored[p.on].get(p.first, []), stored[p.on].get(p.second, [])) for p in some]
-        rows += spread(partial(_test, seed), jobs, executor=executor, label="Comparing")
+        rows += parallel_map(partial(_test, seed), jobs, executor=executor, label="Comparing")
     return pl.DataFrame(rows, _COLUMNS, orient="row")
 
 

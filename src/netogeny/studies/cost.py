@@ -11,8 +11,8 @@ from netogeny.core.limits import graph_bytes
 from netogeny.core.parallel import thread_count
 from netogeny.core.result import Result
 from netogeny.models.base import Model, parameters
+from netogeny.studies.completed import CompletedCells
 from netogeny.studies.folder import Folder
-from netogeny.studies.ledger import Ledger
 from netogeny.studies.study import Group, Recording, Study, written
 from netogeny.studies.study_file import StudyLike, inside, read_study
 
@@ -59,7 +59,9 @@ def plan_study(
     """
     read = read_study(study, seed=seed, replicates=replicates)
     settings = settings_table(read)
-    to_do = settings["replicates"] if out is None else Ledger(Folder(out), read, settings).to_do
+    to_do = (
+        settings["replicates"] if out is None else CompletedCells(Folder(out), read, settings).to_do
+    )
     table = settings.select("setting", *ESTIMATES, to_do=to_do)
     left = table.filter(pl.col("to_do") > 0)
     return StudyPlan(

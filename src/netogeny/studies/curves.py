@@ -8,11 +8,11 @@ import numpy as np
 import polars as pl
 
 from netogeny.core.types import Array, Floats
-from netogeny.dynamics.percolation import ATTACKS
-from netogeny.dynamics.runs import over_runs
-from netogeny.models.branching import Branching
-from netogeny.models.random_graph_theory import RandomGraphTheory
+from netogeny.models.static.branching import Branching
+from netogeny.models.static.theory import RandomGraphTheory
 from netogeny.models.theory import Theory
+from netogeny.nulls.runs import over_runs
+from netogeny.resilience.percolation import ATTACKS
 from netogeny.studies.comparisons import histograms
 from netogeny.studies.merging import data_columns
 from netogeny.tails.curves import log_bins, mean_excess

@@ -8,21 +8,21 @@ import polars as pl
 
 from netogeny.core.types import Array
 from netogeny.studies.batches import CELL
+from netogeny.studies.completed import CompletedCells, slices
 from netogeny.studies.folder import KEY, WINDOW, scan, write_table
-from netogeny.studies.ledger import Ledger, slices
 from netogeny.studies.recorders import LEADING_COLUMNS
 
 _COLUMNS = LEADING_COLUMNS | {"cells": ("recorded", "version", "error")}
 
 
-def merge_table(ledger: Ledger, table: str, labels: pl.DataFrame) -> None:
+def merge_table(completed: CompletedCells, table: str, labels: pl.DataFrame) -> None:
     """Write one table, if it has rows, a window at a time. `labels` has a row for each setting."""
-    folder = ledger.folder
+    folder = completed.folder
     sources = {part: scan(folder.file(table, part)) for part in folder.sources(table)}
     if not sources:
         return
     schema = _data_schema(table, list(sources.values()))
-    first, heights = _extents(ledger, sources)
+    first, heights = _extents(completed, sources)
     ends = heights.cumsum(dtype=np.int64)
     cuts = np.searchsorted(ends, np.arange(0, ends[-1], WINDOW), "right")
     folder.unfinished.mkdir(exist_ok=True)
@@ -30,17 +30,17 @@ def merge_table(ledger: Ledger, table: str, labels: pl.DataFrame) -> None:
     for low, high in pairwise(np.unique([*cuts, len(ends)])):
         cells = low + np.flatnonzero(heights[low:high])
         found = [pl.DataFrame(schema=schema)]
-        for part in np.unique(ledger.part[cells]).tolist():
-            here = cells[ledger.part[cells] == part]
+        for part in np.unique(completed.part[cells]).tolist():
+            here = cells[completed.part[cells] == part]
             start, stop = int(first[here].min()), int((first[here] + heights[here]).max())
             rows = sources[part].select(*KEY, *data_columns(sources[part]))
             for _, some in slices(rows, start, stop):
-                places = ledger.cells(some)
+                places = completed.cells(some)
                 some = some.with_columns(pl.Series(CELL, places))
                 found.append(some.filter(np.isin(places, here)))
         ordered = pl.concat(found, how="diagonal").sort(CELL, maintain_order=True)
         if table == "cells":
-            errors = ledger.errors.rename({"cell": CELL})
+            errors = completed.errors.rename({"cell": CELL})
             ordered = ordered.drop("error").join(errors, CELL, "left", maintain_order="left")
         pieces.append(folder.unfinished / f"window-{len(pieces)}.parquet")
         write_table(_labelled(ordered.select(*KEY, *schema), labels), pieces[-1])
@@ -71,13 +71,13 @@ def _data_schema(table: str, sources: list[pl.LazyFrame]) -> dict[str, pl.DataTy
     return {name: types[name] for name in leading + sorted(types.keys() - leading)}
 
 
-def _extents(ledger: Ledger, sources: dict[int, pl.LazyFrame]) -> tuple[Array, Array]:
+def _extents(completed: CompletedCells, sources: dict[int, pl.LazyFrame]) -> tuple[Array, Array]:
     """Where each cell's rows, which are always together, start in its part, and how many."""
-    first, heights = np.zeros((2, len(ledger.part)), np.uint32)
+    first, heights = np.zeros((2, len(completed.part)), np.uint32)
     for part, rows in sources.items():
         for start, some in slices(rows.select(KEY)):
-            cells, at, counts = np.unique(ledger.cells(some), True, return_counts=True)
-            live = (cells >= 0) & (ledger.part[cells] == part)
+            cells, at, counts = np.unique(completed.cells(some), True, return_counts=True)
+            live = (cells >= 0) & (completed.part[cells] == part)
             cells, at, counts = cells[live], at[live], counts[live]
             first[cells] = np.where(heights[cells], first[cells], start + at)
             heights[cells] += counts.astype(np.uint32)

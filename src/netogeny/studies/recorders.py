@@ -9,13 +9,13 @@ import numpy as np
 from netogeny.core.graph import Graph
 from netogeny.core.spacing import even_rows
 from netogeny.core.types import Array, Int64s
-from netogeny.dynamics.age import ageing, cohort_means, cohort_stops, cohort_table, degree_kind
-from netogeny.dynamics.percolation import robustness
-from netogeny.dynamics.trajectories import trajectory
-from netogeny.dynamics.trials import at_shares
+from netogeny.growth.age import ageing, cohort_means, cohort_stops, cohort_table, degree_kind
+from netogeny.growth.trajectories import trajectory
 from netogeny.measures.degrees import degrees
 from netogeny.measures.registry import evaluate, measure_named
 from netogeny.models.base import Model
+from netogeny.nulls.trials import at_shares
+from netogeny.resilience.percolation import robustness
 from netogeny.studies.study import Recording
 from netogeny.tails.fit import fit_tail
 from netogeny.tails.sample import NoFitError, tally

@@ -17,10 +17,10 @@ from netogeny.core.parallel import thread_count
 from netogeny.core.progress import stage
 from netogeny.studies.batches import Cell
 from netogeny.studies.comparisons import compared, matched_pairs
+from netogeny.studies.completed import CompletedCells
 from netogeny.studies.cost import ESTIMATES, settings_table
 from netogeny.studies.dispatch import Batcher, dispatch
 from netogeny.studies.folder import Folder, Journal, write_table
-from netogeny.studies.ledger import Ledger
 from netogeny.studies.merging import merge_table
 from netogeny.studies.results import StudyResults, open_study
 from netogeny.studies.study import TABLES, Group, Study
@@ -85,7 +85,7 @@ def run_study(
     settings = settings_table(read)
     pairs = matched_pairs(read, settings)
     with folder.locked(), folder.checked(), ExitStack() as stack:
-        ledger = Ledger(folder, read, settings)
+        completed = CompletedCells(folder, read, settings)
         if (before := folder.manifest()) is None:
             seed = secrets.randbelow(10**9) if read.seed is None else read.seed
             folder.write_manifest(before := _manifest(read, seed, [], complete=False))
@@ -93,14 +93,14 @@ def run_study(
         local = None
         if executor is None:
             executor = local = stack.enter_context(LocalWorkers(workers))
-        left = settings.with_columns(to_do=ledger.to_do)
-        _compute(Batcher(seed, _cells(read, settings, ledger)), left, folder, executor, workers)
+        left = settings.with_columns(to_do=completed.to_do)
+        _compute(Batcher(seed, _cells(read, settings, completed)), left, folder, executor, workers)
         tables = sorted({name for group in read.groups for name in group.recording.tables})
         tables += ["comparisons"] * bool(pairs) + ["settings", "cells"]
         folder.write_manifest(_manifest(read, seed, {*tables, *before["tables"]}, complete=False))
         (folder.path / "report.html").unlink(missing_ok=True)
         with stage("Writing tables"):
-            _write_tables(Ledger(folder, read, settings), settings.drop(ESTIMATES))
+            _write_tables(CompletedCells(folder, read, settings), settings.drop(ESTIMATES))
         if pairs:
             write_table(compared(folder, pairs, seed, local), folder.file("comparisons"))
         else:
@@ -114,15 +114,15 @@ def run_study(
 
 
 def _cells(
-    study: Study, settings: pl.DataFrame, ledger: Ledger
+    study: Study, settings: pl.DataFrame, completed: CompletedCells
 ) -> Iterator[tuple[Group, Iterator[Cell]]]:
     """The cells that are left, made as they are asked for."""
-    settings = settings.select("group", "cell_seconds", "cell_bytes", start=ledger.starts[:-1])
+    settings = settings.select("group", "cell_seconds", "cell_bytes", start=completed.starts[:-1])
 
     def of(group: Group) -> Iterator[Cell]:
         rows = settings.filter(group=group.name).iter_rows()
         for setting, (_, seconds, size, start) in zip(group.settings(), rows, strict=True):
-            for replicate, done in enumerate(ledger.done[start : start + group.replicates], 1):
+            for replicate, done in enumerate(completed.done[start : start + group.replicates], 1):
                 if not done:
                     yield Cell(setting, replicate, seconds, size)
 
@@ -150,16 +150,16 @@ def _compute(
             journal.write()
 
 
-def _write_tables(ledger: Ledger, labels: pl.DataFrame) -> None:
+def _write_tables(completed: CompletedCells, labels: pl.DataFrame) -> None:
     """The list of cells goes last: until then the parts still say where every row is."""
-    write_table(labels, ledger.folder.file("settings"))
+    write_table(labels, completed.folder.file("settings"))
     for table in (*TABLES, "cells"):
         try:
-            merge_table(ledger, table, labels)
+            merge_table(completed, table, labels)
         finally:
-            for piece in ledger.folder.unfinished.glob("window-*"):
+            for piece in completed.folder.unfinished.glob("window-*"):
                 piece.unlink()
-    ledger.folder.drop_parts()
+    completed.folder.drop_parts()
 
 
 def _manifest(study: Study, seed: int, tables: Iterable[str], complete: bool) -> dict[str, Any]:

@@ -13,14 +13,14 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from netogeny.core.checks import FLAG, Number, OneOf, Whole
+from netogeny.core.errors import TooLargeError
 from netogeny.core.files import PathLike
-from netogeny.core.limits import TooLargeError
 from netogeny.core.result import plain
-from netogeny.dynamics.percolation import ATTACKS
 from netogeny.io.text import decode, load_bytes, name_of
 from netogeny.measures.registry import measure_named
 from netogeny.models.base import Parameter, parameters
 from netogeny.models.registry import family_named
+from netogeny.resilience.percolation import ATTACKS
 from netogeny.studies.study import Comparison, Group, Recording, Study, written
 
 StudyLike: TypeAlias = PathLike | Mapping[str, Any]

@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from netogeny.core.limits import require_memory
-from netogeny.core.parallel import spread
+from netogeny.core.parallel import parallel_map
 from netogeny.core.types import Floats, Int64s
 from netogeny.tails.power_law import PowerLaw
 from netogeny.tails.sample import Sample
@@ -81,7 +81,7 @@ class Bootstrap:
         rows = max(1, int(_CELLS_A_BATCH / cells))
         sizes = [min(rows, resamples - done) for done in range(0, resamples, rows)]
         batches = zip(sizes, rng.spawn(len(sizes)), strict=True)
-        return np.concatenate(spread(task, batches, executor=self.executor, label=label))
+        return np.concatenate(parallel_map(task, batches, executor=self.executor, label=label))
 
 
 def _resampled(

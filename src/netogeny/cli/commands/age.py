@@ -28,7 +28,7 @@ def age(
     replicates
         Independent runs of a model to average.
     """
-    from netogeny.dynamics.age import degree_by_age
+    from netogeny.growth.age import degree_by_age
 
     modelled = is_spec(source)
     if replicates > 1 and not modelled:

@@ -28,10 +28,10 @@ def analyze(
         Parts to leave out: tail comparison communities motifs homophily robustness history
         attachment links identification drawing.
     """
+    from netogeny.analysis import pipeline
     from netogeny.cli.first_run import compiling_ahead
-    from netogeny.inference import analysis
 
     with compiling_ahead():
         graph = load(source, reading, common)
-        found = analysis.analyze(graph, samples=samples, skip=skip or (), rng=common.rng)
+        found = pipeline.analyze(graph, samples=samples, skip=skip or (), rng=common.rng)
     common.emit(found, output)

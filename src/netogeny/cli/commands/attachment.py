@@ -23,7 +23,7 @@ def attachment(
     ordered
         Take the order of the edges as time, in a file that has no times.
     """
-    from netogeny.inference.attachment import attachment_kernel
+    from netogeny.growth.attachment import attachment_kernel
 
     graph = load(source, reading, common)
     kernel = attachment_kernel(

@@ -29,7 +29,7 @@ def compare(
     samples
         Graphs to draw from each model. The default adapts to the size of the network.
     """
-    from netogeny.inference import comparison
+    from netogeny.nulls import comparison
 
     result = comparison.compare(
         load(source, reading, common),

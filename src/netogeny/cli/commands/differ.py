@@ -30,7 +30,7 @@ def differ(
     replicates
         Graphs to draw from each of two models. The default is 30.
     """
-    from netogeny.inference.two_sample import compare_models, compare_networks
+    from netogeny.nulls.two_sample import compare_models, compare_networks
 
     options: dict[str, Any] = {"measure": measure}
     if is_spec(source) and is_spec(other):

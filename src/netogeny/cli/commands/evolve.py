@@ -43,8 +43,8 @@ def evolve(
     sources
         Estimate distances from about this many random sources, whatever the size.
     """
-    from netogeny.dynamics import evolution
-    from netogeny.dynamics.trajectories import STANDARD, named_measures
+    from netogeny.growth import evolution
+    from netogeny.growth.trajectories import STANDARD, named_measures
     from netogeny.models.registry import parse_model
 
     wanted = named_measures(STANDARD if measures is None else _items(measures))

@@ -28,7 +28,7 @@ def homophily(
     permutations
         Shuffles of the values. The default is 999, fewer on a large network.
     """
-    from netogeny.inference.homophily import homophily as test
+    from netogeny.structure.homophily import homophily as test
 
     graph = load(source, reading, common)
     result = test(graph, attribute, kind=kind, permutations=permutations, rng=common.rng)

@@ -32,7 +32,7 @@ def identify(
     budget
         The most work to do, in nodes plus edges simulated.
     """
-    from netogeny.inference import identification
+    from netogeny.mechanisms import identification
 
     graph = load(source, reading, common)
     result = identification.identify(graph, model, samples=samples, budget=budget, rng=common.rng)

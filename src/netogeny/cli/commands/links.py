@@ -37,8 +37,8 @@ def links(
     """
     from netogeny.core.checks import OneOf
     from netogeny.core.files import require_writable
-    from netogeny.inference.link_prediction import predict_links
     from netogeny.io.writing import write_table
+    from netogeny.links.prediction import predict_links
 
     if save_missing is not None:
         OneOf((".csv", ".tsv", ".parquet", ".xlsx"))("the extension", save_missing.suffix.lower())

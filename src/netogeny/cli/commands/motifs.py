@@ -25,7 +25,7 @@ def motifs(
     samples
         Random graphs to draw. The default is 199, fewer on a large network.
     """
-    from netogeny.inference.motif_profile import motif_profile
+    from netogeny.structure.motif_profile import motif_profile
 
     graph = load(source, reading, common)
     result = motif_profile(graph, size=size, samples=samples, rng=common.rng)

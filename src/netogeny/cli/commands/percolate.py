@@ -38,7 +38,7 @@ def percolate(
     nulls
         Rewired copies to compare with. The default falls from 10 to 1.
     """
-    from netogeny.dynamics import percolation
+    from netogeny.resilience import percolation
 
     result = percolation.percolate(
         load(source, reading, common),

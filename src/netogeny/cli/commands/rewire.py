@@ -31,7 +31,7 @@ def rewire(
     from dataclasses import replace
 
     from netogeny.core.provenance import Provenance
-    from netogeny.models.configuration import Configuration
+    from netogeny.models.static.configuration import Configuration
 
     def rewired() -> "Graph":
         model = Configuration(start=load(source, reading, common), swaps_per_edge=swaps_per_edge)

@@ -53,7 +53,7 @@ def tail(
     if values is not None and degree is not None:
         raise ValueError("--degree goes with a network, not with --values")
 
-    from netogeny.inference.tail_analysis import analyze_tail
+    from netogeny.tails.analysis import analyze_tail
 
     data: Any
     if values is None:

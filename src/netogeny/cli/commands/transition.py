@@ -26,7 +26,7 @@ def transition(
     import numpy as np
 
     from netogeny.core.checks import Number
-    from netogeny.dynamics.transition import phase_transition
+    from netogeny.resilience.transition import phase_transition
 
     grid = None if up_to is None else np.linspace(0, Number(0, n - 1)("up-to", up_to), 101)
     common.emit(phase_transition(n, mean_degrees=grid, samples=samples, rng=common.rng), output)

@@ -10,8 +10,9 @@ from typing import Any, BinaryIO
 import numpy as np
 import polars as pl
 
+from netogeny.core.errors import TooLargeError
 from netogeny.core.graph import Graph
-from netogeny.core.limits import TooLargeError, require_memory
+from netogeny.core.limits import require_memory
 from netogeny.io.formats.tables import graph_of_cells
 from netogeny.io.formats.tables_out import edge_frame, end_names
 from netogeny.io.node_table import with_nodes

@@ -8,9 +8,10 @@ from typing import Any, BinaryIO
 import numpy as np
 import polars as pl
 
+from netogeny.core.errors import TooLargeError
 from netogeny.core.export import distinct_names
 from netogeny.core.graph import Graph
-from netogeny.core.limits import TooLargeError, require_memory
+from netogeny.core.limits import require_memory
 from netogeny.core.types import Array
 from netogeny.io.assembly import assemble, noted, require_declared
 from netogeny.io.cells import numbers, present, sample

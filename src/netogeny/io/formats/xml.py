@@ -10,8 +10,8 @@ from xml.parsers import expat
 import numpy as np
 import polars as pl
 
+from netogeny.core.errors import TooLargeError
 from netogeny.core.graph import Graph
-from netogeny.core.limits import TooLargeError
 from netogeny.core.types import Array
 from netogeny.io.assembly import require_attributes_fit
 from netogeny.io.cells import numbers

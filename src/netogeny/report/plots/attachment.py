@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from netogeny.inference.attachment import AttachmentKernel
+from netogeny.growth.attachment import AttachmentKernel
 from netogeny.report.plots.canvas import axes, legend
 
 if TYPE_CHECKING:

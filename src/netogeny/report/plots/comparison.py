@@ -3,8 +3,8 @@
 import math
 from typing import TYPE_CHECKING
 
-from netogeny.inference.comparison import Comparison
 from netogeny.measures.registry import measure_named
+from netogeny.nulls.comparison import Comparison
 from netogeny.report.plots.canvas import axes
 
 if TYPE_CHECKING:

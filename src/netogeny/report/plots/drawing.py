@@ -6,7 +6,7 @@ import numpy as np
 
 from netogeny.core.checks import OneOf
 from netogeny.core.types import Floats
-from netogeny.inference.drawing import Drawing, draw
+from netogeny.drawing.picture import Drawing, draw
 from netogeny.report.plots.canvas import axes
 
 if TYPE_CHECKING:

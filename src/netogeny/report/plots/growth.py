@@ -6,9 +6,9 @@ Simulation and data are solid lines or dots; theory is dashed, in the same colou
 from typing import TYPE_CHECKING, Literal
 
 from netogeny.core.checks import OneOf
-from netogeny.dynamics.age import DegreeByAge
-from netogeny.dynamics.evolution import Course, Evolution
-from netogeny.dynamics.history_summary import HistorySummary
+from netogeny.growth.age import DegreeByAge
+from netogeny.growth.evolution import Course, Evolution
+from netogeny.growth.history_summary import HistorySummary
 from netogeny.measures.registry import registered_measures
 from netogeny.report.plots.bands import banded
 from netogeny.report.plots.canvas import as_label, axes, legend, thin

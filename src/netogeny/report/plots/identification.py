@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from netogeny.inference.fingerprint import FEATURES
-from netogeny.inference.ranking import Identification
+from netogeny.mechanisms.fingerprint import FEATURES
+from netogeny.mechanisms.ranking import Identification
 from netogeny.report.plots.canvas import axes
 
 if TYPE_CHECKING:

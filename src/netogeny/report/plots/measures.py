@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from netogeny.measures.distances import Distances
+from netogeny.measures.paths.distances import Distances
 from netogeny.report.plots.canvas import axes, legend, thin
 
 if TYPE_CHECKING:

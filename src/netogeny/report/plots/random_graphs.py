@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from netogeny.models.mixing import Mixing
+from netogeny.models.rewiring.mixing import Mixing
 from netogeny.report.plots.canvas import axes, legend
 
 if TYPE_CHECKING:

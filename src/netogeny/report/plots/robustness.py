@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING, Any
 
-from netogeny.dynamics.epidemics import Outbreak
-from netogeny.dynamics.percolation import ATTACKS, Percolation
-from netogeny.dynamics.transition import PhaseTransition
 from netogeny.report.plots.bands import banded
 from netogeny.report.plots.canvas import axes, legend, thin
+from netogeny.resilience.epidemics import Outbreak
+from netogeny.resilience.percolation import ATTACKS, Percolation
+from netogeny.resilience.transition import PhaseTransition
 
 if TYPE_CHECKING:
     import polars as pl

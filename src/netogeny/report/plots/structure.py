@@ -9,10 +9,10 @@ from netogeny.report.plots.canvas import axes, legend, thin
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from netogeny.inference.community_test import CommunityStructure
-    from netogeny.inference.homophily import Homophily
-    from netogeny.inference.link_prediction import LinkPrediction
-    from netogeny.inference.motif_profile import MotifProfile
+    from netogeny.links.prediction import LinkPrediction
+    from netogeny.structure.community_test import CommunityStructure
+    from netogeny.structure.homophily import Homophily
+    from netogeny.structure.motif_profile import MotifProfile
 
 _MOST_CATEGORIES, _LONGEST_NAME = 15, 24
 

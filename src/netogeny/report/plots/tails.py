@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from netogeny.core.types import Floats
-from netogeny.inference.tail_analysis import as_sample, describe_tail
 from netogeny.report.plots.canvas import as_label, axes, legend, thin
 from netogeny.tails import curves
+from netogeny.tails.analysis import as_sample, describe_tail
 from netogeny.tails.description import TailDescription
 from netogeny.tails.fit import TailFit
 from netogeny.tails.sample import Sample

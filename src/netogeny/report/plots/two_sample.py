@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from netogeny.inference.two_sample import ModelDifference, NetworkDifference
+from netogeny.nulls.two_sample import ModelDifference, NetworkDifference
 from netogeny.report.plots.canvas import as_label, axes, legend, thin
 
 if TYPE_CHECKING:

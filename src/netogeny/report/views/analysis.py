@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from netogeny.inference.analysis import Analysis
+from netogeny.analysis.pipeline import Analysis
 from netogeny.report.blocks import Block, Figure, Section, Text, layout, present
 from netogeny.report.plots.measures import clustering_spectrum, distance_distribution
 from netogeny.report.views import robustness, tails

@@ -3,7 +3,7 @@
 from functools import partial
 
 from netogeny.core.phrases import span
-from netogeny.inference.attachment import AttachmentKernel, KernelFit
+from netogeny.growth.attachment import AttachmentKernel, KernelFit
 from netogeny.report.blocks import Figure, Section, Table, Text, layout
 from netogeny.report.plots.attachment import attachment_kernel
 

@@ -3,9 +3,9 @@
 from functools import partial
 
 from netogeny.core.phrases import number
-from netogeny.inference.community_test import CommunityStructure
 from netogeny.report.blocks import Facts, Figure, Section, Table, Text, layout
 from netogeny.report.plots.structure import modularity_against_nulls
+from netogeny.structure.community_test import CommunityStructure
 
 
 @layout.register

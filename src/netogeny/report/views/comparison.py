@@ -4,9 +4,9 @@ import math
 from functools import partial
 
 from netogeny.core.phrases import counted, number, span
-from netogeny.inference.comparison import Comparison
-from netogeny.inference.small_world import SmallWorld
 from netogeny.measures.registry import measure_named
+from netogeny.nulls.comparison import Comparison
+from netogeny.nulls.small_world import SmallWorld
 from netogeny.report.blocks import Block, Figure, Section, Table, Text, cell, layout
 from netogeny.report.plots.comparison import comparison as comparison_plot
 

@@ -7,7 +7,7 @@ import numpy as np
 from netogeny.core.graph import Graph
 from netogeny.core.phrases import counted
 from netogeny.core.result import plain
-from netogeny.inference.drawing import Drawing, draw, is_drawable
+from netogeny.drawing.picture import Drawing, draw, is_drawable
 from netogeny.report.blocks import Block, Diagram, Facts, Figure, Later, Section, Text, layout
 from netogeny.report.plots.drawing import network, node_colours, node_radii
 

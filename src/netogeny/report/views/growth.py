@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 from netogeny.core.phrases import counted
 from netogeny.core.spacing import even_rows
-from netogeny.dynamics.age import DegreeByAge
-from netogeny.dynamics.evolution import Course, Evolution
-from netogeny.dynamics.history_summary import HistorySummary
+from netogeny.growth.age import DegreeByAge
+from netogeny.growth.evolution import Course, Evolution
+from netogeny.growth.history_summary import HistorySummary
 from netogeny.report.blocks import Block, Figure, Section, Table, Text, layout
 from netogeny.report.plots import growth as plots
 

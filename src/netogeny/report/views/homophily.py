@@ -3,9 +3,9 @@
 from functools import partial
 
 from netogeny.core.phrases import number
-from netogeny.inference.homophily import Homophily
 from netogeny.report.blocks import Facts, Figure, Section, Table, Text, layout
 from netogeny.report.plots.structure import attribute_mixing
+from netogeny.structure.homophily import Homophily
 
 _CATEGORIES_SHOWN = 12
 

@@ -3,8 +3,8 @@
 from functools import partial
 
 from netogeny.core.phrases import listed, number
-from netogeny.inference.adequacy import Candidate
-from netogeny.inference.ranking import Identification
+from netogeny.mechanisms.adequacy import Candidate
+from netogeny.mechanisms.ranking import Identification
 from netogeny.report.blocks import Block, Facts, Figure, Section, Table, Text, layout
 from netogeny.report.plots.identification import feature_map
 

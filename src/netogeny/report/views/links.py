@@ -3,7 +3,7 @@
 from functools import partial
 
 from netogeny.core.phrases import number
-from netogeny.inference.link_prediction import LinkPrediction
+from netogeny.links.prediction import LinkPrediction
 from netogeny.report.blocks import Block, Figure, Section, Table, Text, layout
 from netogeny.report.plots.structure import link_roc
 

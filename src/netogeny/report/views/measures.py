@@ -3,7 +3,7 @@
 from functools import partial
 
 from netogeny.core.phrases import counted, with_error
-from netogeny.measures.distances import Distances
+from netogeny.measures.paths.distances import Distances
 from netogeny.measures.registry import measure_named
 from netogeny.measures.summary import Measures
 from netogeny.report.blocks import Block, Facts, Figure, Section, Table, Text, layout

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from netogeny.models.mixing import Mixing
+from netogeny.models.rewiring.mixing import Mixing
 from netogeny.report.blocks import Block, Figure, Section, Table, Text, layout
 from netogeny.report.plots.random_graphs import mixing_curve
 

@@ -3,9 +3,9 @@
 from functools import partial
 
 from netogeny.core.phrases import number
-from netogeny.inference.motif_profile import MotifProfile
 from netogeny.report.blocks import Figure, Section, Table, Text, cell, layout
 from netogeny.report.plots.structure import motif_ratios
+from netogeny.structure.motif_profile import MotifProfile
 
 
 @layout.register

@@ -4,9 +4,6 @@ from functools import partial
 from typing import Any
 
 from netogeny.core.phrases import number, percent, with_error
-from netogeny.dynamics.epidemics import Outbreak
-from netogeny.dynamics.percolation import ATTACKS, Percolation
-from netogeny.dynamics.transition import PhaseTransition
 from netogeny.report.blocks import Figure, Section, Table, Text, layout
 from netogeny.report.plots.robustness import (
     giant_component,
@@ -14,6 +11,9 @@ from netogeny.report.plots.robustness import (
     outbreak_size,
     robustness_curves,
 )
+from netogeny.resilience.epidemics import Outbreak
+from netogeny.resilience.percolation import ATTACKS, Percolation
+from netogeny.resilience.transition import PhaseTransition
 
 _BESIDE = ["network", "rewired", "theory"]
 _OUTBREAK = {

@@ -4,9 +4,9 @@ import math
 from functools import partial
 
 from netogeny.core.phrases import counted, number, span
-from netogeny.inference.tail_analysis import TailAnalysis
 from netogeny.report.blocks import Block, Facts, Figure, Section, Table, Text, layout
 from netogeny.report.plots import tails as plots
+from netogeny.tails.analysis import TailAnalysis
 from netogeny.tails.curves import LEAST_REMAINING
 from netogeny.tails.description import Line, TailDescription
 from netogeny.tails.fit import TailFit

@@ -2,7 +2,7 @@
 
 import math
 
-from netogeny.models.random_graph_theory import RandomGraphTheory
+from netogeny.models.static.theory import RandomGraphTheory
 from netogeny.models.theory import Theory
 from netogeny.report.blocks import Block, Facts, Section, Table, Text, layout
 

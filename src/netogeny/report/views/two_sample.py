@@ -3,7 +3,7 @@
 from functools import partial
 
 from netogeny.core.phrases import number
-from netogeny.inference.two_sample import ModelDifference, NetworkDifference
+from netogeny.nulls.two_sample import ModelDifference, NetworkDifference
 from netogeny.report.blocks import Facts, Figure, Section, Table, Text, layout
 from netogeny.report.plots.two_sample import qq, two_samples
 

@@ -1,0 +1,1 @@
+"""What kind of network is this? Every question at once, as the sections of `analyze`."""

@@ -1,1 +1,0 @@
-"""A network changing: growth, percolation, attack and epidemics."""

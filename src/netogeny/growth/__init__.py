@@ -1,0 +1,1 @@
+"""How did a network grow, and by what rule?"""

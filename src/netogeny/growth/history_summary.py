@@ -1,0 +1,129 @@
+"""The history of a timed network in brief, within a bounded amount of work."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from netogeny.core.graph import Graph
+from netogeny.core.phrases import counted, number
+from netogeny.core.result import Result
+from netogeny.core.seeds import as_generator
+from netogeny.core.spacing import even_rows
+from netogeny.core.types import GraphLike, Seed
+from netogeny.growth import age
+from netogeny.growth.clock import time_column
+from netogeny.growth.history import History, history
+from netogeny.measures.paths.distances import affordable_sources, distances
+from netogeny.measures.registry import evaluate
+from netogeny.models.theory import Theory
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_MEASURES = ("nodes", "edges", "mean_degree", "giant_nodes", "transitivity", "average_clustering")
+# Each snapshot has half as many edges again as the one before, so all cost three times the last.
+_GROWTH = 1.5
+_FEWEST_EDGES = 20
+_DISTANCE_WORK = 2e8
+_SIZE_POINTS = 150
+
+
+@dataclass(frozen=True)
+class HistorySummary(Result):
+    """How a network grew over its `steps` distinct times.
+
+    `table` has the measures of a few snapshots, `sizes` the nodes and edges at many more, and
+    `cohorts` the final degree by birth cohort, with ages in `unit`.
+    """
+
+    view = "growth"
+
+    finding: str
+    method: str
+    steps: int
+    unit: str
+    table: "pl.DataFrame"
+    sizes: "pl.DataFrame"
+    cohorts: "pl.DataFrame"
+
+
+def history_summary(graph: GraphLike, *, rng: Seed = None) -> HistorySummary:
+    """Summarise how a network grew, in about three times the work of measuring it once."""
+    import polars as pl
+
+    steps, rng = history(graph).simple().dated(), as_generator(rng)
+    edges = steps.graph.n_edges
+    if not edges:
+        raise ValueError("the network has no edges, and so no history")
+    wanted = edges / _GROWTH ** np.arange(np.log(max(edges / _FEWEST_EDGES, 1)) / np.log(_GROWTH))
+    # The last row of each size, so that the list ends with the whole network.
+    rows = np.unique(np.searchsorted(steps.edges, np.append(wanted, edges), "right") - 1)
+    rows = rows[(rows >= 0) & (steps.edges[rows] > 0)]
+    table = pl.DataFrame([_measure(steps.snapshot(row), rng) for row in rows])
+    table = table.cast(dict.fromkeys(("nodes", "edges", "giant_nodes"), pl.Int64))
+    table.insert_column(0, pl.Series("time", time_column(steps.times[rows])))
+    even = even_rows(len(steps), _SIZE_POINTS)
+    sizes = {
+        "time": time_column(steps.times[even]),
+        "nodes": steps.nodes[even],
+        "edges": steps.edges[even],
+    }
+    stops = age.cohort_stops(steps)
+    cohorts = age.cohort_table(
+        steps, Theory(), stops, [age.cohort_means(steps.graph.degrees, stops)]
+    )
+    method = (
+        f"The network was measured at {counted(len(rows), 'moment')} of its history, each snapshot "
+        f"holding the edges up to that time and their nodes; distances are within its largest "
+        f"component"
+    )
+    if (sampled := table.filter(pl.col("mean_distance_error") > 0)).height:
+        method += (
+            f", from {sampled['distance_sources'].min()!s} or more random sources if it is large"
+        )
+    finding, unit = _finding(steps, table), age.age_unit(steps)
+    return HistorySummary(
+        finding, f"{method}.", len(steps), unit, table, pl.DataFrame(sizes), cohorts
+    )
+
+
+def _moment(time: Any, span: Any) -> str:
+    """Write a time, to the day if it is a date in a history that has a long `span`."""
+    if isinstance(time, np.datetime64):
+        unit = "D" if span >= np.timedelta64(10, "D") else "s"
+        return str(time.astype(f"M8[{unit}]")).replace("T", " ")
+    return f"time {time}"
+
+
+def _measure(graph: Graph, rng: np.random.Generator) -> dict[str, float]:
+    sources = affordable_sources(graph, _DISTANCE_WORK, most=256)
+    found = distances(graph, sources=sources, rng=rng)
+    return evaluate(graph, _MEASURES) | {
+        "mean_distance": found.mean,
+        "mean_distance_error": found.standard_error,
+        "distance_sources": found.sources,
+    }
+
+
+def _finding(steps: History, table: "pl.DataFrame") -> str:
+    times = time_column(steps.times)
+    first, last = (_moment(time, times[-1] - times[0]) for time in times[[0, -1]])
+    if len(steps) == 1:
+        return f"All edges date from {first}, so the network has no history to follow."
+    now = table.row(-1, named=True)
+    grew = f"From {first} to {last} the network grew to {now['nodes']:,} nodes"
+    if table.height == 1:
+        return f"{grew} and {counted(now['edges'], 'edge')}."
+    earlier = table[:-1]
+    then = earlier.row(
+        int((earlier["edges"] - now["edges"] / 10).abs().to_numpy().argmin()), named=True
+    )
+    degree, distance = (
+        f"from {number(then[name], 3)} to {number(now[name], 3)}"
+        for name in ("mean_degree", "mean_distance")
+    )
+    return (
+        f"{grew}; since it had {then['nodes']:,}, its mean degree has gone {degree} and its mean "
+        f"distance {distance}."
+    )

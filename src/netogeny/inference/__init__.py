@@ -1,1 +1,0 @@
-"""A network held against models."""

@@ -1,0 +1,1 @@
+"""Shortest paths, and the distances that follow from them."""

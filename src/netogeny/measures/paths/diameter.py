@@ -1,0 +1,163 @@
+"""The longest distance, proved with as few searches as possible.
+
+A search from one node bounds every node's eccentricity. A node is a *suspect* while it could
+still end a path longer than the longest found; the diameter is proved when none is left.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from netogeny.core.graph import Graph
+from netogeny.core.kernel import kernel
+from netogeny.core.lanes import LANES
+from netogeny.core.types import Bools, GraphLike, Int32s, Int64s
+from netogeny.io.convert import as_graph
+from netogeny.measures.connectivity import giant_nodes
+from netogeny.measures.paths.search import Search, grouped
+from netogeny.measures.paths.search_graph import SearchGraph, giant_search_graph, search_once
+from netogeny.measures.registry import register_measure
+
+_MOST_SWEEPS = 40
+
+
+class Bounds(NamedTuple):
+    """What a limited search proves about the diameter."""
+
+    low: float
+    high: float
+
+
+@register_measure("diameter")
+def diameter(graph: GraphLike) -> float:
+    """Give the longest distance in the largest component, exactly; NaN if there is no node.
+
+    A few searches bound how far every node can be from the rest, and only the nodes that might
+    still beat the longest distance found are searched. That is O(n * E) at worst.
+    """
+    return diameter_bounds(as_graph(graph), math.inf).low
+
+
+def diameter_bounds(graph: Graph, work: float) -> Bounds:
+    """Bound the diameter, making the bounds meet unless that takes more than `work` visits."""
+    if (n := giant_nodes(graph)) < 2:
+        return Bounds(0, 0) if n else Bounds(math.nan, math.nan)
+    renumbered = giant_search_graph(graph)
+    nodes = np.empty((6, n), np.int32)
+    least, most, centre = nodes[0], nodes[1], nodes[2]
+    longest, suspects = _sweep(renumbered.indptr, renumbered.indices, renumbered.level, nodes)
+    if not suspects:
+        return Bounds(longest, longest)
+    order, count, before = grouped(renumbered), 0, math.inf
+    while True:
+        # A longer path must have one end more than half of `longest` from the centre.
+        suspect = (most > longest) & (2 * centre > longest)
+        search = everyone = Search(renumbered, order[suspect[order]])
+        if not (suspects := len(everyone.sources)):
+            break
+        hopeless = False
+        # Guards go first, twice as many each round, while each clears more than itself.
+        if suspects > LANES and before - suspects >= 1.5 * count:
+            count = 2 * count or LANES
+            guards, needed = _guards(renumbered, suspect, least < np.minimum(most, longest), count)
+            guarded = Search(renumbered, guards)
+            if 2 * guarded.work * needed <= everyone.work * len(guards):
+                search = guarded
+                hopeless = before < math.inf and guarded.work * needed > 4 * work * len(guards)
+        if hopeless or search.work > work:
+            return Bounds(longest, int(most[suspect].max()))
+        work, before, count = work - search.work, suspects, len(search.sources)
+        furthest = np.zeros(count, np.int32)
+        longest = max(longest, len(search.pairs(furthest=furthest)) - 1)
+        if search is everyone:
+            break
+        least[search.sources] = most[search.sources] = furthest
+        _pass_on(renumbered.indptr, renumbered.indices, longest, most)
+    return Bounds(longest, longest)
+
+
+def _guards(
+    renumbered: SearchGraph, suspect: Bools, hopeful: Bools, count: int
+) -> tuple[Int32s, int]:
+    """Choose the `count` best of some nodes that touch all suspects, and say how many do.
+
+    A node whose eccentricity turns out to be below the longest distance clears its neighbours.
+    """
+    gain = np.zeros((2, renumbered.n), np.int32)
+    _cover(renumbered.indptr, renumbered.indices, suspect, hopeful, np.zeros_like(suspect), gain)
+    chosen = np.flatnonzero(gain[1])
+    best = chosen[np.argsort(-gain[0, chosen], kind="stable")[:count]]
+    return np.sort(best).astype(np.int32), len(chosen)
+
+
+@kernel
+def _sweep(
+    indptr: Int64s,
+    indices: Int32s,
+    level: Int32s,
+    nodes: Int32s,
+) -> tuple[int, int]:
+    """Search from likely ends and centres while that pays. Give the longest, and the suspects."""
+    least, most, centre, distance = nodes[0], nodes[1], nodes[2], nodes[3]
+    n, furthest = len(level), level[-1]
+    for v in range(n):
+        least[v], most[v], distance[v] = 0, n, level[v]
+    longest, radius, suspects, earlier = 0, n, n, n
+    for sweep in range(_MOST_SWEEPS):
+        longest = max(longest, furthest)
+        if furthest <= radius:
+            radius = furthest
+            for v in range(n):
+                centre[v] = distance[v]
+        # The likeliest end and centre, each with its node in the low bits so that this vectorises.
+        suspects, outer, inner = 0, -1, 1 << 62
+        for v in range(n):
+            low = least[v] = max(least[v], distance[v], furthest - distance[v])
+            high = most[v] = min(most[v], furthest + distance[v])
+            suspect = (high > longest) & (2 * centre[v] > longest)
+            suspects += suspect
+            outer = max(outer, (low + high) << 31 | n - 1 - v if suspect else -1)
+            inner = min(inner, low << 31 | v if low < high else 1 << 62)
+        if not suspects:
+            break
+        if sweep % 3 == 0:
+            if sweep >= 6 and earlier - suspects < min(200, suspects):
+                break  # Three more searches would clear fewer nodes than a batch does in that time.
+            earlier = suspects
+        source = inner & 0x7FFFFFFF if sweep % 3 == 2 else n - 1 - (outer & 0x7FFFFFFF)
+        furthest = search_once(
+            indptr, indices, source, np.int64(0), n, distance, nodes[4], nodes[5]
+        )
+    return longest, suspects
+
+
+@kernel
+def _cover(
+    indptr: Int64s, indices: Int32s, suspect: Bools, hopeful: Bools, covered: Bools, gain: Int32s
+) -> None:
+    """Count in row 0 the suspects that each node would clear, and mark a greedy cover in row 1."""
+    for v in range(len(suspect)):
+        touched = np.int64(suspect[v])
+        for j in range(np.uint64(indptr[v]), np.uint64(indptr[v + hopeful[v]])):
+            touched += suspect[np.uint32(indices[j])]
+        gain[0, v] = touched
+    for v in range(len(suspect)):
+        if suspect[v] and not covered[v]:
+            best = v
+            for j in range(indptr[v], indptr[v + 1]):
+                if hopeful[indices[j]] and gain[0, indices[j]] > gain[0, best]:
+                    best = indices[j]
+            gain[1, best] = 1
+            for j in range(indptr[best], indptr[best + hopeful[best]]):
+                covered[indices[j]] = True
+
+
+@kernel
+def _pass_on(indptr: Int64s, indices: Int32s, longest: int, most: Int32s) -> None:
+    """No node's eccentricity is more than one above its neighbour's."""
+    for bound in range(longest - 3, longest):
+        for v in range(len(most)):
+            if most[v] <= bound:
+                for j in range(indptr[v], indptr[v + 1]):
+                    most[indices[j]] = min(most[indices[j]], most[v] + 1)

@@ -1,0 +1,290 @@
+"""Breadth-first search from many sources: 512 at once as bit masks, or one by one.
+
+Searches share work when they reach a node at the same level, so sources are batched with their
+near neighbours. Where they would share little, as on a ring, they run singly.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from netogeny.core.intrinsics import prefetch, trailing_zeros
+from netogeny.core.kernel import kernel
+from netogeny.core.lanes import (
+    LANES,
+    common,
+    count,
+    difference,
+    equal,
+    lane_rows,
+    load,
+    store,
+    union,
+)
+from netogeny.core.limits import require_memory
+from netogeny.core.parallel import parallel_map, thread_count
+from netogeny.core.types import Array, Bools, Int32s, Int64s
+from netogeny.measures.paths.search_graph import SearchGraph, search_once
+
+# One level of a shared search costs about this many single searches, and it runs at least this
+# many full levels more than the spread of its sources suggests.
+_COST_OF_A_LEVEL = 1.5
+_EXTRA_LEVELS = 4
+# Counted in visits to a node or an arc, of which a core makes about 10^9 a second.
+_WORK_WORTH_A_THREAD = 2e6
+_WORK_A_TASK = 3e8
+# Rows of 512 bits: the lanes in use, one for each bit of a weight, and one to spare.
+_PLANES = 34
+_NO_TABLE = np.empty((0, 0), np.int32)
+_NO_LIST = np.empty(0, np.int32)
+
+FEWEST_VISITS = (1 + _EXTRA_LEVELS) * _COST_OF_A_LEVEL
+"""The least work of a full batch, for each node and arc of a connected renumbered."""
+SEARCH_BYTES = 160
+"""What one thread's searches take for each node."""
+
+
+def grouped(renumbered: SearchGraph) -> Int32s:
+    """Order all nodes so that each run of 512 is compact, and components stay in order."""
+    order = np.arange(renumbered.n, dtype=np.int32)
+    if renumbered.n > LANES:
+        _gather_balls(
+            renumbered.indptr, renumbered.indices, np.zeros(renumbered.n, np.bool_), order
+        )
+    return order
+
+
+class Search:
+    """Searches from `sources`, which come in the order of their components, in batches of 512.
+
+    `work` estimates the visits that they will take. Each pair of a source and a node counts as
+    the product of their weights.
+    """
+
+    def __init__(
+        self, renumbered: SearchGraph, sources: Int32s, weight: Int64s | None = None
+    ) -> None:
+        self.renumbered, self.sources, self.weight = renumbered, sources, weight
+        self.plan = np.empty((-(-len(sources) // LANES), 3), np.int64)
+        seen = np.zeros(renumbered.n, np.int32)
+        self.work = _plan(
+            renumbered.indptr, renumbered.level, renumbered.bounds, sources, seen, self.plan
+        )
+
+    def pairs(self, among: Int32s = _NO_TABLE, furthest: Int32s = _NO_LIST) -> Int64s:
+        """Count the pairs at each distance, up to the largest.
+
+        If given, `furthest` takes each source's eccentricity and, for one batch, `among` the
+        distances between the sources.
+        """
+        n, batches = self.renumbered.n, len(self.plan)
+        require_memory(SEARCH_BYTES * n, f"searching {n:,} nodes")
+        tasks = 1 if self.work < _WORK_WORTH_A_THREAD else thread_count()
+        tasks = min(batches, tasks * int(1 + self.work / tasks / _WORK_A_TASK))
+        found = parallel_map(
+            lambda part: self._run(range(part, batches, tasks), among, furthest),
+            range(tasks),
+            label="Distances" if self.work > _WORK_A_TASK and tasks > 1 else None,
+            memory=SEARCH_BYTES * n,
+        )
+        return added(found)
+
+    def _run(self, batches: range, among: Int32s, furthest: Int32s) -> Int64s:
+        indptr, indices, n = (
+            self.renumbered.indptr,
+            self.renumbered.indices,
+            self.renumbered.n,
+        )
+        weight = np.ones(n, np.int64) if self.weight is None else self.weight
+        pairs, depth = np.zeros(n + 1, np.int64), 0
+        rows, marks = _NO_TABLE, np.empty((4, n + 1), np.int32)
+        if len(among):
+            marks[0] = -1
+            marks[0, self.sources] = np.arange(len(among))
+        for number in batches:
+            low, high, together = self.plan[number].tolist()
+            span = slice(number * LANES, (number + 1) * LANES)
+            given: tuple = indptr, indices, self.sources[span], low, high, weight, pairs, marks
+            given += among, furthest[span]
+            if together and not len(rows):
+                rows = lane_rows(2 * n + _PLANES)
+            reached = _search_together(rows, *given) if together else _search_singly(*given)
+            depth = max(depth, reached)
+        return pairs[: depth + 1].copy()
+
+
+def added(counts: Iterable[Int64s]) -> Int64s:
+    """Add counts by distance that end at different distances, into the longest of them."""
+    longest, *others = sorted(counts, key=len, reverse=True)
+    for part in others:
+        longest[: len(part)] += part
+    return longest
+
+
+@kernel
+def _plan(
+    indptr: Int64s, level: Int32s, bounds: Int32s, sources: Int32s, seen: Int32s, plan: Int64s
+) -> float:
+    """Give each batch the range of nodes that it can reach, and whether to search it together."""
+    work, last = 0.0, 0
+    for number in range(len(plan)):
+        batch, first, arrivals = sources[512 * number : 512 * (number + 1)], last, _EXTRA_LEVELS
+        while bounds[first + 1] <= batch[0]:
+            first += 1
+        while bounds[last + 1] <= batch[-1]:
+            last += 1
+        for i in range(len(batch)):
+            arrivals += seen[level[batch[i]]] <= number
+            seen[level[batch[i]]] = number + 1
+        low, high = bounds[first], bounds[last + 1]
+        together, singly = arrivals * _COST_OF_A_LEVEL, len(batch) / (last - first + 1)
+        plan[number, 0], plan[number, 1], plan[number, 2] = low, high, together <= singly
+        work += (high - low + indptr[high] - indptr[low]) * min(together, singly)
+    return work
+
+
+@kernel
+def _gather_balls(indptr: Int64s, indices: Int32s, taken: Bools, order: Int32s) -> None:
+    """Fill each run of 512 places in `order` by growing balls through the nodes not yet taken."""
+    tail = 0
+    for seed in range(len(taken)):
+        if taken[seed]:
+            continue
+        head, full = tail, (tail | 511) + 1
+        taken[seed], order[tail] = True, seed
+        tail += 1
+        while head < tail < full:
+            v = order[head]
+            head += 1
+            for j in range(indptr[v], indptr[v + 1]):
+                if tail < full and not taken[indices[j]]:
+                    taken[indices[j]], order[tail] = True, indices[j]
+                    tail += 1
+
+
+@kernel
+def _search_singly(
+    indptr: Int64s,
+    indices: Int32s,
+    batch: Int32s,
+    low: int,
+    high: int,
+    weight: Int64s,
+    pairs: Int64s,
+    marks: Int32s,
+    among: Int32s,
+    furthest: Int32s,
+) -> int:
+    distance, queue, ends = marks[1], marks[2], marks[3]
+    depth, weighted = 0, False
+    for v in range(low, high):
+        weighted |= weight[np.uint64(v)] != 1
+    for i in range(len(batch)):
+        last = search_once(indptr, indices, np.int64(batch[i]), low, high, distance, queue, ends)
+        depth, own = max(depth, last), weight[batch[i]]
+        if len(furthest):
+            furthest[i] = last
+        for other in range(len(among)):
+            among[i, other] = distance[batch[other]]
+        if weighted:
+            for place in range(ends[last]):
+                node = np.uint32(queue[place])
+                pairs[np.uint32(distance[node])] += own * weight[node]
+        else:
+            pairs[0] += 1
+            for level in range(last):
+                pairs[level + 1] += ends[level + 1] - ends[level]
+    return depth
+
+
+@kernel
+def _search_together(
+    rows: Array,
+    indptr: Int64s,
+    indices: Int32s,
+    batch: Int32s,
+    low: int,
+    high: int,
+    weight: Int64s,
+    pairs: Int64s,
+    marks: Int32s,
+    among: Int32s,
+    furthest: Int32s,
+) -> int:
+    """Row v of `reach` holds the sources within `level` of v; `grown` runs one level ahead."""
+    n, heaviest = len(weight), 0
+    # Plane 0 has the lanes in use; plane b + 1 those whose source has bit b in its weight.
+    reach, grown, planes = rows[:n], rows[n : 2 * n], rows[2 * n :]
+    lane, stamp, active, touched = marks[0], marks[1], marks[2], marks[3]
+    nobody = difference(load(planes, 0), load(planes, 0))
+    for w in range(low, high):
+        store(reach, w, nobody)
+        store(grown, w, nobody)
+        stamp[w] = -1
+    for plane in range(_PLANES):
+        store(planes, plane, nobody)
+    for i in range(len(batch)):
+        grown[batch[i], i >> 6] = mask = np.uint64(1 << (i & 63))
+        touched[i], bits, plane = batch[i], 2 * weight[batch[i]] + 1, 0
+        while bits:
+            planes[plane, i >> 6] |= mask * np.uint64(bits & 1)
+            heaviest = max(heaviest, plane)
+            bits, plane = bits >> 1, plane + 1
+    everyone, last_arc = load(planes, 0), np.int64(len(indices) - 1)
+    n_touched, level, depth, open_arcs = len(batch), 0, 0, indptr[high] - indptr[low]
+    while n_touched:
+        n_active = active_arcs = found = 0
+        moving = nobody
+        for i in range(n_touched):
+            v = np.uint32(touched[i])
+            before, now = load(reach, v), load(grown, v)
+            new, sources = difference(before, now), 0
+            for bit in range(heaviest):
+                sources += count(common(new, load(planes, bit + 1))) << bit
+            if len(among) and lane[v] >= 0:
+                for word in range(8):
+                    arrived = reach[v, word] ^ grown[v, word]
+                    while arrived:
+                        among[lane[v], 64 * word + trailing_zeros(arrived)] = level
+                        arrived &= arrived - np.uint64(1)
+            store(reach, v, now)
+            moving = union(moving, new)
+            found += sources * weight[v]
+            arcs = (indptr[np.uint64(v + 1)] - indptr[v]) * (sources > 0)
+            active[np.uint64(n_active)] = v
+            n_active += sources > 0
+            active_arcs += arcs
+            open_arcs -= arcs * equal(now, everyone)
+        pairs[level] += found
+        depth = level if n_active else depth
+        store(planes, _PLANES - 1, moving)
+        for i in range(len(furthest)):
+            furthest[i] = level if np.int64(planes[-1, i >> 6]) >> (i & 63) & 1 else furthest[i]
+        level += 1
+        n_touched = 0
+        if not (open_arcs and n_active):
+            break
+        if 2 * active_arcs < open_arcs + (high - low) // 2:  # Few nodes have news: they tell.
+            for i in range(n_active):
+                v = np.uint32(active[i])
+                news = load(reach, v)
+                for j in range(np.uint64(indptr[v]), np.uint64(indptr[np.uint64(v + 1)])):
+                    u = np.uint32(indices[j])
+                    store(grown, u, union(load(grown, u), news))
+                    touched[np.uint64(n_touched)] = u
+                    n_touched += stamp[u] != level
+                    stamp[u] = level
+        else:  # Many have: the nodes that still wait for some source ask.
+            for w in range(np.uint64(low), np.uint64(high)):
+                heard = load(reach, w)
+                if equal(heard, everyone):
+                    continue
+                for j in range(np.uint64(indptr[w]), np.uint64(indptr[w + np.uint64(1)])):
+                    prefetch(reach, 8 * indices[np.uint64(min(np.int64(j) + 24, last_arc))])
+                    heard = union(heard, load(reach, indices[j]))
+                    if np.int64(j) & 15 == 0 and equal(heard, everyone):
+                        break
+                store(grown, w, heard)
+                touched[np.uint64(n_touched)] = w
+                n_touched += 1
+    return depth

@@ -1,0 +1,1 @@
+"""Which named model could have made this network?"""

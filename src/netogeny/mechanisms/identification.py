@@ -1,0 +1,272 @@
+"""Which process could have made a network: fit every candidate, simulate it, and test it."""
+
+import math
+from collections.abc import Callable, Iterable
+from concurrent.futures import Executor
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+import numpy as np
+
+from netogeny.core.checks import Number, Whole
+from netogeny.core.graph import Graph
+from netogeny.core.limits import graph_bytes
+from netogeny.core.parallel import named_stream, parallel_map
+from netogeny.core.phrases import counted, listed
+from netogeny.core.seeds import as_generator
+from netogeny.core.types import Floats, GraphLike, Seed
+from netogeny.io.convert import as_graph
+from netogeny.measures.degrees import edge_count
+from netogeny.mechanisms.adequacy import (
+    FEWEST_SAMPLES,
+    PLAIN_MISS,
+    SCREENS,
+    Candidate,
+    is_hopeless,
+    judge,
+    worst_deviation,
+)
+from netogeny.mechanisms.fingerprint import FAR, NEAR, fingerprint, screen
+from netogeny.mechanisms.ranking import Identification, complexity, ranked
+from netogeny.models.base import Model
+from netogeny.models.registry import as_candidate, families
+from netogeny.models.static.configuration import Configuration
+
+Entry = type[Model] | Model
+_Run = Callable[..., list[Floats]]
+
+# Up to each size, in nodes plus edges, a model that stays in the running is simulated this often.
+_DEFAULT_SAMPLES = {200_000: 99, 1_000_000: 49, math.inf: FEWEST_SAMPLES}
+# Counted work: a simulation costs its nodes and edges and this much more, and a fit a few of those.
+_OVERHEAD = 2_000
+_SIMULATIONS_A_FIT = 4
+_FIRST_LOOK = min(SCREENS)
+# A brief budget: simulations for each family, and the least and most work that they may add to.
+_BRIEF_SIMULATIONS, _BRIEF_WORK = 22, (2e6, 1e8)
+# Nodes plus edges beyond which even one simulation of each mechanism is not brief.
+_BRIEF_SIZE = 25_000_000
+
+
+def identify(
+    graph: GraphLike,
+    candidates: Iterable[Entry | str] | Entry | str | None = None,
+    *,
+    samples: int | None = None,
+    budget: float | None = None,
+    rng: Seed = None,
+    executor: Executor | None = None,
+) -> Identification:
+    """Find the models that could have made a network, or that none could.
+
+    Each candidate is fitted and simulated, and rejected if the network stands out from the
+    simulations on any of eleven features. A true model is rejected at most 5% of the time. Takes
+    O(candidates * samples * (n + E)) time, but a model that is far off is dropped after six.
+
+    Parameters
+    ----------
+    candidates
+        Families to fit, as classes or names, and models to take as they are, as objects or
+        specs. The default is every registered family, users' own included.
+    samples
+        Simulations of each model that is not dropped, 24 or more. The default is 99, and fewer
+        above 200,000 nodes plus edges.
+    budget
+        The most work to do, in nodes plus edges simulated. It lowers `samples` if it must. If
+        it cannot pay for a look at every model, one simulation of each mechanism picks those to
+        test. A candidate that it does not reach is reported as not tested or undecided.
+
+    Examples
+    --------
+    >>> from netogeny import WattsStrogatz
+    >>> graph = WattsStrogatz(n=300, k=6, p=0.1).sample(rng=1)
+    >>> identify(graph, ["er", "ws", "geometric"], rng=1).best.name
+    'ws'
+    """
+    graph = as_graph(graph)
+    entries = _entries(candidates)
+    n, edges = graph.n_nodes, edge_count(graph)
+    if samples is None:
+        samples = next(count for size, count in _DEFAULT_SAMPLES.items() if n + edges <= size)
+    samples = Whole(FEWEST_SAMPLES, 10**6)("samples", samples)
+    left = math.inf if budget is None else Number(0)("budget", budget) / _cost(graph)
+    if n < 3 or not edges:
+        raise ValueError(
+            "identify needs at least 3 nodes and 1 edge; "
+            f"got {counted(n, 'node')} and {counted(edges, 'edge')}"
+        )
+    # Half the budget at most goes on first looks, so that what survives them can be tested.
+    short, paid = left / 2 < len(entries) * (_SIMULATIONS_A_FIT + _FIRST_LOOK), entries
+    if short:
+        paid = [entry for entry in entries if not entry.borrows] or entries
+        paid = paid[: max(int((left - 1 - _FIRST_LOOK) / (_SIMULATIONS_A_FIT + 1)), 0)]
+    found = [_entered(entry) for entry in entries if not any(entry is other for other in paid)]
+    if paid:
+        left -= 1 + len(paid) * _SIMULATIONS_A_FIT
+        seed = int(as_generator(rng).integers(2**63))
+        found += _test(graph, paid, samples, left, short, seed, executor)
+    return Identification(n, edges, graph.directed, ranked(found))
+
+
+def identify_briefly(graph: Graph, null: Configuration, rng: Seed) -> Identification:
+    """Give a quick answer: a look at every family, and a test of the closest.
+
+    `null` is the configuration model of the simple graph, whose chain need not be tried again.
+    """
+    entries = [null if family is Configuration else family for family in _entries(None)]
+    cost, mechanisms = _cost(graph), sum(not entry.borrows for entry in entries)
+    # At least a fit and one simulation of each, of some in several variants, and a look at two.
+    fewest = mechanisms * (_SIMULATIONS_A_FIT + 1.5) + 2 * _FIRST_LOOK
+    work = max(np.clip(_BRIEF_SIMULATIONS * len(entries) * cost, *_BRIEF_WORK), fewest * cost)
+    return identify(graph, entries, budget=work if cost <= _BRIEF_SIZE else 0, rng=rng)
+
+
+@dataclass
+class _Trial:
+    """A fitted model and its simulations so far. They depend on no other candidate."""
+
+    candidate: Candidate
+    model: Model
+    rng: np.random.Generator
+    rows: list[Floats] = field(default_factory=list)
+
+
+def _test(
+    graph: Graph,
+    entries: list[Entry],
+    samples: int,
+    left: float,
+    short: bool,
+    seed: int,
+    executor: Executor | None,
+) -> list[Candidate]:
+    """Fit and judge the entries. A `short` budget takes them one by one, until one looks right."""
+    n = graph.n_nodes
+    run = partial(parallel_map, executor=executor, memory=4 * graph_bytes(n, graph.n_edges))
+    observed = fingerprint(graph, np.random.default_rng(seed))
+    fits = run(partial(_fit, graph, seed), entries, label="Fitting models")
+    fitted = [candidate for variants in fits for candidate in variants]
+    trials = [
+        _Trial(c, c.model, named_stream(seed, c.title))
+        for c in fitted
+        if c.model and c.verdict == "not tested"
+    ]
+    if short:
+        screened = trials[: int(left) - _FIRST_LOOK]
+        left -= len(screened)
+        for trial in _shortlist(screened, observed, n, run):
+            left = _simulate_in_rounds([trial], observed, n, samples, left, run)
+            if not trial.rows or worst_deviation(observed, np.array(trial.rows), n) <= PLAIN_MISS:
+                break
+    else:
+        _simulate_in_rounds(trials, observed, n, samples, left, run)
+    return [candidate for candidate in fitted if candidate.verdict != "not tested"] + [
+        replace(t.candidate, **judge(observed, np.array(t.rows), n)) if t.rows else t.candidate
+        for t in trials
+    ]
+
+
+def _simulate_in_rounds(
+    running: list[_Trial], observed: Floats, n: int, samples: int, left: float, run: _Run
+) -> float:
+    """Go on until `samples`, dropping hopeless models. Gives the simulations that are `left`."""
+    done = 0
+    for goal in sorted({*SCREENS, samples}):
+        if done:
+            running.sort(key=partial(_urgency, observed, n))
+        count, goal = _affordable(left, len(running), done, goal)
+        if not count or goal == done:
+            break
+        running = running[:count]
+        tasks = [(trial.model, rng) for trial in running for rng in trial.rng.spawn(goal - done)]
+        rows = iter(run(_simulate, tasks, label=f"Simulating {counted(count, 'model')}"))
+        for trial in running:
+            trial.rows += [next(rows) for _ in range(goal - done)]
+        running = [t for t in running if not is_hopeless(observed, np.array(t.rows), n)]
+        left, done = left - len(tasks), goal
+    return left
+
+
+def _shortlist(trials: list[_Trial], observed: Floats, n: int, run: _Run) -> list[_Trial]:
+    """Order models by one simulation each, and keep the first and any other that is not far off.
+
+    Among those that look right, the simplest is first.
+    """
+    tasks = [(trial.model, *trial.rng.spawn(1)) for trial in trials]
+    rows = run(partial(_simulate, quick=True), tasks, label="Simulating each model once")
+    places = []
+    for trial, row in zip(trials, rows, strict=True):
+        distance, furthest, z = screen(observed, row, n)
+        reason = f"one simulation, furthest off in {furthest}"
+        trial.candidate = replace(trial.candidate, reason=reason, distance=distance, samples=1)
+        places.append((max(distance, NEAR), max(z, PLAIN_MISS), *complexity(trial.model)))
+    order = sorted(range(len(trials)), key=places.__getitem__)
+    return [trials[i] for i in order if i == order[0] or places[i][0] <= FAR]
+
+
+def _affordable(left: float, models: int, done: int, goal: int) -> tuple[int, int]:
+    """Say how many models the `left` simulations can take on from `done`, and how far."""
+    if done < FEWEST_SAMPLES:  # Past a first look, only those that they can take to a full test.
+        return int(min(models, left / (FEWEST_SAMPLES - done if done else goal))), goal
+    if models * (goal - done) <= left:
+        return models, goal
+    # The test's level is exact when the simulations and the data make a multiple of 25.
+    return models, done + int(left / models) // 25 * 25
+
+
+def _urgency(observed: Floats, n: int, trial: _Trial) -> tuple[float, ...]:
+    """A short budget goes first to the models that look right so far, the simplest first."""
+    score = worst_deviation(observed, np.array(trial.rows), n)
+    return max(score, PLAIN_MISS), *complexity(trial.model), score
+
+
+def _fit(graph: Graph, seed: int, entry: Entry) -> list[Candidate]:
+    """Fit a family's variants. One that needs no simulation comes back with its verdict."""
+    blank = _entered(entry)
+    try:
+        if isinstance(entry, Model):
+            models = [entry]
+            Whole(graph.n_nodes, graph.n_nodes)("n", entry.n_nodes)
+        else:
+            # The features ignore direction, so a description copies the undirected network.
+            models = entry.variants(
+                graph.simple if entry.borrows else graph, named_stream(seed, entry.name + ".fit")
+            )
+    except ValueError as error:
+        return [replace(blank, verdict="not applicable", reason=str(error))]
+    found: dict[str, Candidate] = {}
+    for model in models:
+        extra = [name for name in model.settings if name not in models[0].settings]
+        title = f"{blank.title} with {listed(extra)}" if extra else blank.title
+        title = model.spec if title in found and found[title].model != model else title
+        found[title] = candidate = replace(blank, title=title, model=model)
+        if reason := model.misfit(graph):
+            found[title] = replace(candidate, verdict="rejected", reason=reason)
+    return list(found.values())
+
+
+def _simulate(task: tuple[Model, np.random.Generator], quick: bool = False) -> Floats:
+    model, rng = task
+    return fingerprint(model.sample(rng=rng), rng, quick)
+
+
+def _entries(candidates: Iterable[Entry | str] | Entry | str | None) -> list[Entry]:
+    """Resolve the candidates. By default mechanisms come first, where a budget reaches first."""
+    if candidates is None:
+        return sorted(families().values(), key=lambda family: family.borrows is not None)
+    entries: list[Entry] = []
+    for given in [candidates] if isinstance(candidates, str | type | Model) else candidates:
+        entry = as_candidate(given)
+        if not any(entry is other for other in entries):
+            entries.append(entry)
+    if not entries:
+        raise ValueError("candidates must name at least one model; got none")
+    return entries
+
+
+def _entered(entry: Entry) -> Candidate:
+    title = entry.spec if isinstance(entry, Model) else entry.title
+    return Candidate(entry.name, title, entry.borrows, reason="beyond the budget")
+
+
+def _cost(graph: Graph) -> int:
+    return graph.n_nodes + edge_count(graph) + _OVERHEAD

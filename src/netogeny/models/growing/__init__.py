@@ -1,0 +1,1 @@
+"""Models that grow, one step after another."""

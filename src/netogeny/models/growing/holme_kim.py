@@ -1,0 +1,95 @@
+"""Preferential attachment with triangle closing."""
+
+from dataclasses import dataclass
+from typing import Annotated, Self
+
+import numpy as np
+
+from netogeny.core.checks import PROBABILITY
+from netogeny.core.draws import stream_key, uniform
+from netogeny.core.graph import Graph
+from netogeny.core.intrinsics import prefetch
+from netogeny.core.kernel import kernel
+from netogeny.core.types import Int32s, Int64s
+from netogeny.measures.clustering import average_clustering
+from netogeny.models.growing.barabasi_albert import BarabasiAlbert
+from netogeny.models.growing.base import GrowthModel, fit_links
+from netogeny.models.registry import register_model
+from netogeny.models.sampling.neighbour_lists import empty_lists, link_rows, pool_size
+from netogeny.models.simulation_fit import fit_by_simulation
+
+
+@register_model("holme-kim", "Holme-Kim")
+@dataclass(frozen=True)
+class HolmeKim(GrowthModel):
+    """Growth in which newcomers link to popular nodes and then to those nodes' neighbours.
+
+    A newcomer's first link is preferential. With chance `p`, each later one closes a triangle:
+    it goes to a uniform unused neighbour of the last preferential target. Otherwise, or if there
+    is none, it is preferential too, so ``p=0`` is the Barabási-Albert model. Sampling takes O(E)
+    time. `fit` matches `m` to the edges, and `p` to the average clustering by simulation.
+
+    Examples
+    --------
+    >>> HolmeKim(n=100, m=3, p=0.5).sample(rng=1)
+    <Graph: 100 nodes, 291 edges>
+    """
+
+    p: Annotated[float, PROBABILITY, "chance that a later link closes a triangle"]
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        BarabasiAlbert(self.n, self.m, start=self.start)  # Checks that the start has enough links.
+
+    def _sample(self, rng: np.random.Generator) -> Graph:
+        edges, bounds, first = self.scaffold(rng)
+        pool = np.empty(pool_size(self.n, len(edges)), np.int32)
+        taken_by = np.full(self.n, -1, np.int32)
+        lists = empty_lists(self.n)
+        _close_triads(edges, bounds, first, self.p, lists, pool, taken_by, stream_key(rng))
+        return self.grown(edges)
+
+    @classmethod
+    def _fit(cls, graph: Graph, rng: np.random.Generator) -> Self:
+        n, m = graph.n_nodes, fit_links(graph)
+        p = fit_by_simulation(
+            lambda p: cls(n, m, p), average_clustering, graph, 0, 1, rng=rng, intensive=True
+        )
+        return cls(n, m, p)
+
+
+@kernel
+def _close_triads(
+    edges: Int32s,
+    bounds: Int64s,
+    first: int,
+    p: float,
+    lists: Int64s,
+    pool: Int32s,
+    taken_by: Int32s,
+    key: np.uint64,
+) -> None:
+    linked = drawn = int(np.int64(0))  # As a literal, it would compile link_rows a second time.
+    for v in range(first, len(taken_by)):
+        begin, end = bounds[v - first], bounds[v - first + 1]
+        link_rows(edges, linked, begin, lists, pool)
+        linked, start, size = begin, 0, 0
+        for e in range(begin, end):
+            closing = size > 0 and uniform(key, -e) < p
+            if closing and size < e - begin:  # So few neighbours may all be used.
+                closing = False
+                for i in range(start, start + size):
+                    closing |= taken_by[pool[i]] != v
+            while True:
+                drawn += 1
+                if closing:
+                    target = pool[np.uint64(start + int(uniform(key, drawn) * size))]
+                else:
+                    slot = int(uniform(key, drawn) * 2 * begin)
+                    target = edges[np.uint64(slot >> 1), np.uint64(slot & 1)]
+                prefetch(lists, 2 * target)
+                if taken_by[np.uint32(target)] != v:
+                    break
+            if not closing:
+                start, size = lists[target, 0], lists[target, 1]
+            edges[e, 0], edges[e, 1], taken_by[target] = v, target, v

@@ -1,0 +1,1 @@
+"""Random graphs with the degrees of a given one, by swapping edges."""

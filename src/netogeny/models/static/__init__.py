@@ -1,0 +1,1 @@
+"""Random graphs that are drawn all at once, and their theory."""

@@ -1,0 +1,85 @@
+"""Random graphs with a network's degrees: how many to draw, and what stands out among them."""
+
+from collections.abc import Callable
+from concurrent.futures import Executor
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from netogeny.core.checks import Whole
+from netogeny.core.graph import Graph
+from netogeny.core.limits import graph_bytes
+from netogeny.core.seeds import as_generator
+from netogeny.core.significance import affordable, standing, student_tail
+from netogeny.core.types import Floats, Seed
+from netogeny.models.static.configuration import Configuration
+from netogeny.nulls.runs import run_on, sampling_cost
+
+T = TypeVar("T")
+
+# Fewer nulls cannot give a Monte Carlo p-value as low as 0.05.
+ENOUGH_TO_RANK = 19
+
+# In visits: all default nulls together, and measuring one, for each node or edge.
+_WORK, _VISITS = 2e9, 250
+
+
+def null_count(null: Configuration, samples: int | None, extra: float = 0) -> int:
+    """Check `samples`, or choose it. Measuring a null takes `extra` visits more than is usual."""
+    if samples is not None:
+        return Whole(2, 10**6)("samples", samples)
+    measuring = _VISITS * (null.start.n_nodes + null.start.n_edges) + extra
+    return affordable(_WORK, sampling_cost(null) + measuring, 3, 199)
+
+
+def measure_nulls(
+    null: Configuration,
+    measure: Callable[..., T],
+    samples: int,
+    rng: Seed,
+    executor: Executor | None,
+) -> list[T]:
+    """Call ``measure(graph, rng=)`` on samples of a model that was fitted to a network."""
+    nulls, streams = [null] * samples, as_generator(rng).spawn(samples)
+    memory = 3 * graph_bytes(null.start.n_nodes, null.start.n_edges)
+    return run_on(nulls, measure, streams, executor, "Rewiring", memory)
+
+
+def p_values(
+    observed: ArrayLike, nulls: ArrayLike, *, added_variance: float, two_sided: bool
+) -> Floats:
+    """Test several numbers at once, so that any false alarm has a chance of at most the p-value.
+
+    `nulls` has a row for each graph. Each row, the observed one too, is standardised by all the
+    others, and each observed score is ranked among the nulls' largest scores. `added_variance`
+    keeps a number that hardly varies from deciding those. With too few rows to rank, the scores
+    are referred to Student's t instead, with Bonferroni's correction.
+    """
+    rows = np.vstack([np.asarray(observed, float), np.asarray(nulls, float)])
+    count, scores = len(rows) - 1, scores_among(rows, added_variance)
+    if two_sided:
+        scores = abs(scores)
+    if count >= ENOUGH_TO_RANK:
+        largest = scores[1:].max(axis=1)
+        return np.array([standing(score, largest).p_upper for score in scores[0]])
+    tail = student_tail(scores[0], count)
+    return np.minimum(tail * len(tail) * (2 if two_sided else 1), 1)
+
+
+def scores_among(rows: Floats, added_variance: float | Floats) -> Floats:
+    """Give each row's z-scores against all the other rows, of which the first is the observed."""
+    count = len(rows) - 1
+    # Centred on the nulls, and summed without the observed row, whose size could swamp theirs.
+    rows = rows - rows[1:].mean(axis=0)
+    others = np.vstack([0 * rows[0], rows[0] - rows[1:]])
+    squares = (rows[1:] ** 2).sum(axis=0) + np.vstack([0 * rows[0], rows[0] ** 2 - rows[1:] ** 2])
+    variance = np.maximum(squares - others**2 / count, 0) / (count - 1) + added_variance
+    return (rows - others / count) / np.sqrt(variance)
+
+
+def described_nulls(graph: Graph) -> str:
+    """Name the nulls of a graph, as in "random networks with the same degrees"."""
+    if graph.projected_from is not None:
+        return "projections of random bipartite networks with the same degrees"
+    return f"random {'' if graph.sides is None else 'bipartite '}networks with the same degrees"

@@ -1,0 +1,1 @@
+"""What happens when nodes fail, or something spreads?"""

@@ -1,0 +1,1 @@
+"""Which groups, motifs and likenesses does a network have beyond chance?"""
