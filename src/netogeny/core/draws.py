@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from netogeny.core.intrinsics import prefetch
-from netogeny.core.kernel import kernel, uncounted
+from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.types import Array, Floats, Int32s
 
 BATCH = 64
@@ -58,7 +58,7 @@ def exponential(key: np.uint64, counter: int) -> float:
     return -power * math.log(2) - s * series
 
 
-@uncounted
+@no_refcounts
 @kernel
 def next_exponential(key: np.uint64, counter: int, batch: Floats) -> float:
     """As `exponential`, for counters 0, 1, 2, ... in turn: a `batch` of `BATCH` is made at once."""

@@ -12,7 +12,7 @@ import numpy as np
 
 from netogeny.core.adjacency import arc_position
 from netogeny.core.graph import Graph
-from netogeny.core.kernel import kernel, uncounted
+from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.types import Bools, Floats, Int32s, Int64s
 from netogeny.growth.history import in_edge_order
 
@@ -97,7 +97,7 @@ def choices(graph: Graph, rng: np.random.Generator, *, newcomers_only: bool = Fa
     return Choices(every.changes, chosen[free], every.degree[free], every.closing[free], top)
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _replay(
     edges: Int32s,
@@ -173,7 +173,7 @@ def _replay(
     return entries, made
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _sum_pool(changes: Int32s, at: Int64s, chosen: Int32s, signed: Floats, totals: Floats) -> float:
     """Multiply the chances, taking a logarithm only now and then. `totals` may be empty."""
@@ -192,7 +192,7 @@ def _sum_pool(changes: Int32s, at: Int64s, chosen: Int32s, signed: Floats, total
     return logs + math.log(product)
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _propagate_back(changes: Int32s, at: Int64s, worth: Floats, signed: Floats) -> None:
     later = 0.0

@@ -9,7 +9,7 @@ import numpy as np
 
 from netogeny.core.graph import Graph
 from netogeny.core.intrinsics import prefetch
-from netogeny.core.kernel import kernel, uncounted
+from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.progress import stage
 from netogeny.core.types import Array, Bools, Floats, Int32s, Int64s
 from netogeny.core.union_find import find, singletons, unite
@@ -127,7 +127,7 @@ def _label_ranks(graph: Graph) -> Int32s:
     return rank
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _count_degrees(
     edges: Int32s, stops: Int64s, degree: Int32s, largest: Int64s, wedges: Int64s
@@ -143,7 +143,7 @@ def _count_degrees(
         done, largest[row], wedges[row] = stops[row], most, paths
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _list_moves(edges: Int32s, stops: Int64s, degree: Int32s, moves: Int32s, made: Int64s) -> None:
     """List the degree before and after a row, as in `degree[v]`, of each node that it changes."""
@@ -159,7 +159,7 @@ def _list_moves(edges: Int32s, stops: Int64s, degree: Int32s, moves: Int32s, mad
         done, made[row + 1] = stops[row], count
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _count_components(
     edges: Int32s,
@@ -202,7 +202,7 @@ def _count_components(
                 joined[member], waiting[best] = min(joined[member], row), waiting[member]
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _orient(
     indptr: Int64s, arcs: Array, degree: Int32s, starts: Array, higher: Array, by_edge: Array
@@ -218,7 +218,7 @@ def _orient(
     starts[len(degree)] = kept
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _close(
     indptr: Int64s,
@@ -272,7 +272,7 @@ def _close(
             marked[higher[j]] = False
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _replay(
     indptr: Int64s,

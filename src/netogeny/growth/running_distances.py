@@ -21,7 +21,7 @@ from numba import types
 from numba.extending import intrinsic
 
 from netogeny.core.intrinsics import prefetch, trailing_zeros
-from netogeny.core.kernel import kernel, uncounted
+from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.lanes import LANES, lane_rows
 from netogeny.core.parallel import parallel_map, thread_count
 from netogeny.core.progress import stage
@@ -162,7 +162,7 @@ def _shortened(typing: Any, distance: Any, v: Any, u: Any) -> Any:
     return types.uint64(distance, types.intp, types.intp), generate
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _follow(
     edges: Int32s,

@@ -6,7 +6,7 @@ import numpy as np
 
 from netogeny.core.graph import Graph, cached
 from netogeny.core.intrinsics import prefetch
-from netogeny.core.kernel import kernel, uncounted
+from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.types import Array, Int32s, Int64s
 
 
@@ -26,7 +26,7 @@ def timelines(graph: Graph) -> Timelines:
     return Timelines(indptr, arcs)
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _scatter(edges: Int32s, free: Array, arcs: Array) -> None:
     last = len(edges) - 1

@@ -11,7 +11,7 @@ import numpy as np
 
 from netogeny.core.adjacency import arc_position
 from netogeny.core.graph import Graph
-from netogeny.core.kernel import kernel, uncounted
+from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.types import Array, Bools, Floats, Int32s, Int64s
 from netogeny.measures.degrees import degrees
 from netogeny.models.blocks.base import edges_between, find_blocks
@@ -126,14 +126,14 @@ def linked(graph: Graph, pairs: Int32s) -> Bools:
     return found
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _look_up(indptr: Int64s, indices: Int32s, pairs: Int32s, found: Bools) -> None:
     for i in range(len(pairs)):
         found[i] = arc_position(indptr, indices, pairs[i, 0], pairs[i, 1]) >= 0
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _count_paths(
     indptr: Int64s,
@@ -172,7 +172,7 @@ def _count_paths(
         plain[i], weighted[i] = count, total
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _keep(scores: Floats, keys: Int64s, score: float, key: int) -> None:
     """Put a pair in place of the lowest of a heap."""
@@ -186,7 +186,7 @@ def _keep(scores: Floats, keys: Int64s, score: float, key: int) -> None:
     scores[at], keys[at] = score, key
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _best_by_products(
     indptr: Int64s,
@@ -213,7 +213,7 @@ def _best_by_products(
                 break
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _best_by_paths(
     indptr: Int64s,

@@ -10,7 +10,7 @@ import numpy as np
 
 from netogeny.core.adjacency import Adjacency
 from netogeny.core.intrinsics import prefetch
-from netogeny.core.kernel import kernel, uncounted
+from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.types import Array, Floats, Int32s, Int64s
 
 # A gain below this share of a node's degree may be rounding, and could cycle for ever.
@@ -41,7 +41,7 @@ def leiden(
     return found
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _iterate(
     indptr: Int64s,
@@ -88,7 +88,7 @@ def _iterate(
     return moves > 0
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _shuffle(order: Array, n: int, draws: Floats, runs: Array) -> None:
     length = 1 + (n - 1) // _RUNS
@@ -104,7 +104,7 @@ def _shuffle(order: Array, n: int, draws: Floats, runs: Array) -> None:
             filled += 1
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _move(
     level: tuple,
@@ -187,7 +187,7 @@ def _move(
     return moves
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _look_ahead(
     indptr: Int64s,
@@ -212,7 +212,7 @@ def _look_ahead(
         prefetch(total, c)
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _refine(
     level: tuple,
@@ -258,7 +258,7 @@ def _refine(
     return parts
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _number(
     n: int,
@@ -304,7 +304,7 @@ def _number(
         ends[p] += 1
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _merge(
     level: tuple, parts: int, part: Array, members: Array, ends: Array, link: Array, merged: tuple

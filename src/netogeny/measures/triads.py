@@ -12,7 +12,7 @@ import numpy as np
 
 from netogeny.core.adjacency import arc_position
 from netogeny.core.intrinsics import prefetch
-from netogeny.core.kernel import kernel, uncounted
+from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.types import Array, GraphLike, Int32s, Int64s
 from netogeny.io.convert import as_graph
 from netogeny.measures.motifs import by_rising_degree
@@ -101,7 +101,7 @@ def _closed_name(corners: list[str], mutual: int) -> str:
     return "210" if mutual == 2 else "300"
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _mark_directions(
     edges: Int32s, directed: bool, rank: Int32s, indptr: Int64s, indices: Int32s, kind: Array
@@ -121,7 +121,7 @@ def _mark_directions(
             )
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _tally(
     indptr: Int64s,

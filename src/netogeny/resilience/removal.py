@@ -9,7 +9,7 @@ import numpy as np
 from netogeny.core.draws import shuffled, shuffled_edges, stream_key, uniform
 from netogeny.core.graph import Graph
 from netogeny.core.intrinsics import prefetch
-from netogeny.core.kernel import kernel, uncounted
+from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.types import Array, Int32s, Int64s
 from netogeny.core.union_find import find, singletons, unite
 from netogeny.models.sampling.pairs import renumber
@@ -101,7 +101,7 @@ def _sort_by_arrival(edges: Int32s, present: Int32s, ordered: Int32s) -> None:
         present[slot] += 1
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _merge(edges: Int32s, parent: Int32s, largest: Int32s, second: Int32s, of_size: Int32s) -> None:
     """Record the largest size after each edge, and the second too unless `second` is empty."""

@@ -12,7 +12,7 @@ from netogeny.core.checks import OneOf, Whole
 from netogeny.core.draws import stream_key, uniform
 from netogeny.core.export import series
 from netogeny.core.graph import Graph
-from netogeny.core.kernel import kernel, uncounted
+from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.parallel import parallel_map
 from netogeny.core.phrases import counted, listed, number
 from netogeny.core.result import Result
@@ -266,7 +266,7 @@ def _permuted(
     return found
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _permute(
     edges: Int32s,
@@ -288,7 +288,7 @@ def _permute(
         found[turn] = _assortativity(edges, k, x, ends)
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _assortativity(edges: Int32s, k: Floats, x: Floats, ends: Floats) -> float:
     """Take `x` as codes of ``len(ends)`` categories, or as numbers if there are none."""

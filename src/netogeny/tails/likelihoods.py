@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from netogeny.core.kernel import kernel, uncounted
+from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.types import Floats
 from netogeny.tails.zeta import scaled_zeta
 
@@ -99,7 +99,7 @@ def cutoff_mass(frame: Frame, alpha: float, rate: float) -> float:
     return total + first * rest
 
 
-@uncounted
+@no_refcounts
 @kernel
 def log_likelihood(
     frame: Frame, shape: float, scale: float, values: Floats, weights: Floats, each: Floats
@@ -140,7 +140,7 @@ def log_likelihood(
     return total if abs(total) < math.inf else -math.inf
 
 
-@uncounted
+@no_refcounts
 @kernel
 def climb(
     frame: Frame,

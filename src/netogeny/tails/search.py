@@ -12,7 +12,7 @@ import math
 
 import numpy as np
 
-from netogeny.core.kernel import kernel, uncounted
+from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.types import Floats, Int64s
 from netogeny.tails.zeta import exponent, scaled_zeta
 
@@ -45,7 +45,7 @@ def best_fits(
     return fits
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _fit_rows(
     values: Floats,
@@ -92,7 +92,7 @@ def _fit_rows(
         _search(work, size, candidates, discrete, below, fits[row])
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _search(
     work: Floats, size: int, candidates: int, discrete: bool, below: float, fit: Floats
@@ -129,7 +129,7 @@ def _search(
         stride //= _REFINEMENT
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _widest_gap(
     work: Floats, size: int, start: int, alpha: float, discrete: bool, witness: int, enough: float
@@ -175,7 +175,7 @@ def _widest_gap(
     return signed, witness
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _least_gap(work: Floats, near: int, far: int, discrete: bool, witness: int) -> float:
     """A gap at `witness` that every candidate between two has: data above law if `near` is later.

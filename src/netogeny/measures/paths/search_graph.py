@@ -7,7 +7,7 @@ import numpy as np
 from netogeny.core.adjacency import frozen
 from netogeny.core.graph import Graph, cached
 from netogeny.core.intrinsics import prefetch
-from netogeny.core.kernel import kernel, uncounted
+from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.types import Bools, Int32s, Int64s
 from netogeny.measures.connectivity import components
 
@@ -104,7 +104,7 @@ def _renumber(
     return head, arcs, count
 
 
-@uncounted
+@no_refcounts
 @kernel
 def search_once(
     indptr: Int64s,

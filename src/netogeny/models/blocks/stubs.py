@@ -4,7 +4,7 @@ import numpy as np
 
 from netogeny.core.draws import stream_key, uniform
 from netogeny.core.intrinsics import prefetch
-from netogeny.core.kernel import kernel, uncounted
+from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.types import Array, Int32s, Int64s
 from netogeny.models.sampling.edge_set import (
     Layout,
@@ -42,7 +42,7 @@ def deal_stubs(
     return ends.view(np.int64)[~faulty].view(np.int32).reshape(-1, 2)
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _deal(
     blocks: Int32s, dealt: Int64s, bounds: Int64s, stubs: Array, key: np.uint64, ends: Array
@@ -60,7 +60,7 @@ def _deal(
         dealt[block] = first + 1
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _find_faults(ends: Array, table: Array, layout: Layout, faulty: Array) -> None:
     for e in range(len(faulty)):
@@ -73,7 +73,7 @@ def _find_faults(ends: Array, table: Array, layout: Layout, faulty: Array) -> No
             add(table, layout, code)
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _mend(
     ends: Array,

@@ -10,7 +10,7 @@ import numpy as np
 from netogeny.core.draws import stream_key, uniform
 from netogeny.core.graph import Graph
 from netogeny.core.intrinsics import prefetch
-from netogeny.core.kernel import kernel, uncounted
+from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.types import Bools, Floats, Int32s, Int64s
 from netogeny.models.growing.base import GrowthModel
 from netogeny.models.sampling.sum_tree import draw_item, set_weight, sum_tree, total_weight
@@ -52,7 +52,7 @@ def attach(model: GrowthModel, offset: float, power: float, rng: np.random.Gener
     return model.grown(edges)
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _slot(u: float, edges: int, nodes: int, tokens: int, bonus: float) -> int:
     """Turn a uniform number into a place among the edges' ends, or into -1 - node.
@@ -66,7 +66,7 @@ def _slot(u: float, edges: int, nodes: int, tokens: int, bonus: float) -> int:
     return -1 - min(int((x - held) / bonus), nodes - 1)
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _draw_from_urn(
     ends: Int32s,
@@ -114,7 +114,7 @@ def _draw_from_urn(
                 degree[np.uint32(ends[np.uint64(place)])] += 1
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _draw_from_trees(
     edges: Int32s,

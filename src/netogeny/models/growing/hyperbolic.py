@@ -12,7 +12,7 @@ from netogeny.core.checks import Number
 from netogeny.core.draws import BATCH, next_exponential, shuffled, stream_key
 from netogeny.core.graph import Graph
 from netogeny.core.intrinsics import prefetch
-from netogeny.core.kernel import kernel, uncounted
+from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.parallel import parallel_map
 from netogeny.core.types import Floats, Int32s, Int64s
 from netogeny.measures.clustering import average_clustering
@@ -123,7 +123,7 @@ def _at_least_power(x: float, power: float) -> float:
     return np.int64((min(max(log2 * power, -1000), 1000) + 1023) * 2.0**52).view(np.float64)
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _link_nearest(
     edges: Int32s,

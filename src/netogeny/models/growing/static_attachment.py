@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from netogeny.core.checks import Whole
 from netogeny.core.draws import stream_key, uniform
 from netogeny.core.graph import Graph
-from netogeny.core.kernel import kernel, uncounted
+from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.types import Array, Floats, Int32s, Int64s
 from netogeny.measures.degrees import degree_sd, edge_count
 from netogeny.models.base import Model, Nodes
@@ -133,7 +133,7 @@ class StaticAttachment(Model):
         return cls(n, m, round(edges / m))
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _link(
     ends: Int32s,

@@ -10,7 +10,7 @@ import numpy as np
 from netogeny.core.checks import FLAG, PROBABILITY, Number, Whole
 from netogeny.core.draws import stream_key, uniform
 from netogeny.core.graph import Graph
-from netogeny.core.kernel import kernel, uncounted
+from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.limits import require_graph_fits
 from netogeny.core.significance import ratio
 from netogeny.core.types import Int32s, Int64s
@@ -204,7 +204,7 @@ def _merging(q: float, n: int, founders: int) -> float:
     return (1 - q) ** 2 * math.log(n / founders)
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _copy(
     ends: Int32s,

@@ -10,7 +10,7 @@ import numpy as np
 
 from netogeny.core.draws import stream_key, uniform
 from netogeny.core.intrinsics import prefetch
-from netogeny.core.kernel import kernel, uncounted
+from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.types import Array, Int32s
 from netogeny.models.sampling.edge_set import (
     Layout,
@@ -56,7 +56,7 @@ def _ends(edges: Int32s) -> Array:
     return edges.reshape(-1).view(np.uint32)
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _visit(ends: Array, table: Array, layout: Layout, adding: bool) -> int:
     present = 0
@@ -71,7 +71,7 @@ def _visit(ends: Array, table: Array, layout: Layout, adding: bool) -> int:
     return present
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _walk(
     ends: Array, table: Array, layout: Layout, key: np.uint64, start: int, stop: int, plan: Array
@@ -127,7 +127,7 @@ def _walk(
     return accepted
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _reverse_triangle(
     ends: Array, table: Array, layout: Layout, first: np.uint64, second: np.uint64

@@ -13,7 +13,7 @@ from numba import types
 from numba.extending import intrinsic
 
 from netogeny.core.intrinsics import trailing_zeros
-from netogeny.core.kernel import kernel, uncounted
+from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.limits import require_memory
 from netogeny.core.types import Array
 
@@ -77,7 +77,7 @@ def bucket_start(code: np.uint64) -> np.uint64:
     return code >> np.uint64(32) << np.uint64(4)
 
 
-@uncounted
+@no_refcounts
 @kernel
 def holds(table: Array, layout: Layout, code: np.uint64) -> bool:
     start = bucket_start(code)
@@ -86,7 +86,7 @@ def holds(table: Array, layout: Layout, code: np.uint64) -> bool:
     return _matches(table, start, np.uint32(code)) != 0
 
 
-@uncounted
+@no_refcounts
 @kernel
 def add(table: Array, layout: Layout, code: np.uint64) -> None:
     """Add an edge that is not in the set."""
@@ -102,7 +102,7 @@ def add(table: Array, layout: Layout, code: np.uint64) -> None:
         table[start + np.uint64(15)] += 1
 
 
-@uncounted
+@no_refcounts
 @kernel
 def remove(table: Array, layout: Layout, code: np.uint64) -> None:
     """Remove an edge that is in the set."""
@@ -118,7 +118,7 @@ def remove(table: Array, layout: Layout, code: np.uint64) -> None:
         table[start + np.uint64(15)] -= 1
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _listed_at(table: Array, layout: Layout, code: np.uint64) -> np.int64:
     """Find an edge in the list after the buckets, or give 0."""

@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from netogeny.core.draws import BATCH, next_exponential, stream_key, uniform
-from netogeny.core.kernel import kernel, uncounted
+from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.types import Floats, Int32s, Int64s
 
 # Weights share a class if they agree in all but these bits, and so to within a quarter.
@@ -100,7 +100,7 @@ def renumber(edges: Int32s, number: Int32s) -> None:
             edges[e, column] = number[np.uint32(edges[e, column])]
 
 
-@uncounted
+@no_refcounts
 @kernel
 def _skip(
     blocks: Int64s, chances: Floats, weights: Floats, key: np.uint64, waits: Floats, edges: Int32s

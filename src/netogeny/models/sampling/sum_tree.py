@@ -6,7 +6,7 @@ is entry 7, the children of entry i start at 8 * (i - 6), and the items are the 
 
 import numpy as np
 
-from netogeny.core.kernel import kernel, uncounted
+from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.types import Floats
 
 _ROOT = 7
@@ -17,13 +17,13 @@ def sum_tree(capacity: int) -> Floats:
     return np.zeros(8 * (max(capacity - 2, 0) // 7 + 2))
 
 
-@uncounted
+@no_refcounts
 @kernel
 def total_weight(tree: Floats) -> float:
     return tree[_ROOT]
 
 
-@uncounted
+@no_refcounts
 @kernel
 def set_weight(tree: Floats, item: int | np.int64, weight: float) -> None:
     """Give `item` a weight of 0 or more."""
@@ -38,7 +38,7 @@ def set_weight(tree: Floats, item: int | np.int64, weight: float) -> None:
         tree[np.uint64(at)] = total
 
 
-@uncounted
+@no_refcounts
 @kernel
 def draw_item(tree: Floats, u: float) -> int:
     """Turn a uniform number into an item, in proportion to its weight, or into -1: draw again."""
