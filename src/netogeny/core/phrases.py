@@ -76,3 +76,14 @@ def printable(words: str) -> str:
 def listed(words: Sequence[str], last: str = "and") -> str:
     """Write "a, b and c"."""
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def p_value_text(p: float, samples: int, *, two_sided: bool = False) -> str:
+    """Write a Monte Carlo p-value, saying so if `samples` simulations could give none smaller.
+
+    >>> p_value_text(0.1, 39), p_value_text(0.025, 39)
+    ('p = 0.1', 'p ≤ 0.025, the least that 39 samples can show')
+    """
+    if math.isclose(p, (2 if two_sided else 1) / (samples + 1)) and p < 1:
+        return f"p ≤ {number(p, 2)}, the least that {counted(samples, 'sample')} can show"
+    return f"p = {number(p, 2)}"
