@@ -1,0 +1,182 @@
+"""An edge attribute as checked numbers, and neighbour lists that carry them.
+
+A weight means one of three things, and the caller says which. A ``"strength"`` grows with the
+tie, as passengers do, so the strengths of repeated edges add up. A ``"length"`` is the cost of
+crossing the edge, so the shortest of repeated edges counts. Neither may be negative. A
+``"signed"`` weight is a strength that may be.
+"""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from netogeny.core.adjacency import arc_position, build_adjacency, frozen
+from netogeny.core.export import distinct_names
+from netogeny.core.graph import Graph
+from netogeny.core.kernel import kernel
+from netogeny.core.types import Floats, Int32s, Int64s
+
+Meaning = Literal["strength", "length", "signed"]
+
+
+class WeightedAdjacency(NamedTuple):
+    """Sorted neighbour lists, as in `Adjacency`, with one weight for each entry of `indices`."""
+
+    indptr: Int64s
+    indices: Int32s
+    weights: Floats
+
+
+def edge_weights(graph: Graph, name: str, meaning: Meaning = "strength") -> Floats:
+    """Get an edge attribute as finite floats, one for each row of ``graph.edges``.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    name : str
+        The name of an edge attribute.
+    meaning : {"strength", "length", "signed"}
+        What the numbers are. Only signed weights may be negative.
+
+    Returns
+    -------
+    numpy.ndarray
+        The weights, read-only.
+
+    Raises
+    ------
+    ValueError
+        If there is no such attribute, or an edge has an unusable value. The message names both.
+
+    Examples
+    --------
+    >>> path = Graph.from_edges([(0, 1), (1, 2)], edge_attributes={"km": [3, -4]})
+    >>> edge_weights(path, "km", "length")
+    Traceback (most recent call last):
+    ValueError: 'km' is -4 on the edge from 1 to 2, and a length cannot be negative
+    """
+    if not isinstance(name, str):
+        raise TypeError(f"a weight is given by the name of an edge attribute; got {name!r}")
+    if name not in graph.edge_attributes:
+        if not graph.n_edges:
+            return frozen(np.empty(0))
+        known = ", ".join(map(repr, graph.edge_attributes)) or "none"
+        raise ValueError(f"the network has no edge attribute {name!r}; it has {known}")
+    column = graph.edge_attributes[name]
+    if column.dtype.kind in "biuf":
+        weights = np.ascontiguousarray(column, np.float64)
+    else:
+        weights = np.array([_as_float(value) for value in column.tolist()], np.float64)
+    unusable, rule = ~np.isfinite(weights), "every edge needs a finite number"
+    if meaning != "signed" and not unusable.any():
+        unusable, rule = weights < 0, f"a {meaning} cannot be negative"
+    if unusable.any():
+        row, others = int(unusable.argmax()), int(unusable.sum()) - 1
+        tail, head = distinct_names(graph)[graph.edges[row]].tolist()
+        value = column[row : row + 1].tolist()[0]
+        shown = "missing (NaN)" if value is None or value != value else repr(value)
+        more = f" ({others:,} more like it)" if others else ""
+        raise ValueError(
+            f"{name!r} is {shown} on the edge from {tail!r} to {head!r}{more}, and {rule}"
+        )
+    return frozen(weights)
+
+
+def weighted_adjacency(
+    graph: Graph, name: str, meaning: Meaning = "strength", *, directed: bool = False
+) -> WeightedAdjacency:
+    """List each node's distinct neighbours in rising order, with the weight of each link.
+
+    Loops are left out. Repeated edges become one link, and so does a mutual pair when direction
+    is ignored: their strengths add up, and the shortest of their lengths counts.
+
+    Parameters
+    ----------
+    graph : Graph
+        The network.
+    name : str
+        The name of an edge attribute, which `edge_weights` checks.
+    meaning : {"strength", "length", "signed"}
+        What the numbers are.
+    directed : bool
+        Whether to list only the out-neighbours of a directed graph. Otherwise `indptr` and
+        `indices` are those of ``graph.adjacency``.
+
+    Returns
+    -------
+    WeightedAdjacency
+        Three read-only arrays: `indptr`, `indices` and `weights`.
+
+    Examples
+    --------
+    >>> pair = Graph.from_edges([(0, 1), (1, 0)], directed=True, edge_attributes={"w": [3, 4]})
+    >>> weighted_adjacency(pair, "w").weights, weighted_adjacency(pair, "w", "length").weights
+    (array([7., 7.]), array([3., 3.]))
+    """
+    values = edge_weights(graph, name, meaning)
+    return merge_weights(graph, values, meaning, directed=directed)
+
+
+def merge_weights(
+    graph: Graph, values: Floats, meaning: Meaning = "strength", *, directed: bool = False
+) -> WeightedAdjacency:
+    """Do what `weighted_adjacency` does, for checked `values`, one for each edge of `graph`."""
+    one_way, shortest = directed and graph.directed, meaning == "length"
+    indptr, indices = (
+        build_adjacency(graph.n_nodes, graph.edges, both_ways=False) if one_way else graph.adjacency
+    )
+    weights = np.full(len(indices), np.inf if shortest else 0.0)
+    _merge(graph.edges, frozen(values), indptr, indices, not one_way, shortest, weights)
+    return WeightedAdjacency(indptr, indices, frozen(weights))
+
+
+def weighted_simple(
+    graph: Graph, name: str, meaning: Meaning = "strength", *, directed: bool = False
+) -> Graph:
+    """Make ``graph.simplified(directed=directed)``, with the attribute `name` merged properly.
+
+    `Graph.simplified` keeps the attributes of the first of several repeated edges. Here `name`
+    holds the floats that `weighted_adjacency` gives.
+    """
+    indptr, indices, weights = weighted_adjacency(graph, name, meaning, directed=directed)
+    simple = graph.simplified(directed=directed)
+    return simple.with_attributes(edges={name: weights[arc_places(simple.edges, indptr, indices)]})
+
+
+def arc_places(edges: Int32s, indptr: Int64s, indices: Int32s) -> Int64s:
+    """Find where each edge stands in `indices`, from its first end to its second; -1 for a loop."""
+    places = np.empty(len(edges), np.int64)
+    _locate(frozen(edges), frozen(indptr), frozen(indices), places)
+    return places
+
+
+def _as_float(value: object) -> float:
+    try:
+        return float(value)  # type: ignore[arg-type]
+    except (TypeError, ValueError, OverflowError):
+        return np.nan
+
+
+@kernel
+def _locate(edges: Int32s, indptr: Int64s, indices: Int32s, places: Int64s) -> None:
+    for e in range(len(edges)):
+        places[e] = arc_position(indptr, indices, edges[e, 0], edges[e, 1])
+
+
+@kernel
+def _merge(
+    edges: Int32s,
+    values: Floats,
+    indptr: Int64s,
+    indices: Int32s,
+    both_ways: bool,
+    shortest: bool,
+    weights: Floats,
+) -> None:
+    for e in range(len(edges)):
+        for end in range(2 if both_ways else 1):
+            place = arc_position(indptr, indices, edges[e, end], edges[e, 1 - end])
+            if place >= 0:
+                before = weights[place]
+                weights[place] = min(before, values[e]) if shortest else before + values[e]
