@@ -7,9 +7,6 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
-# The first two are found in a tenth of the time that the abstract class takes.
-_REALS: tuple[type[Any], ...] = (int, float, Real)
-
 
 @dataclass(frozen=True)
 class Number:
@@ -34,7 +31,7 @@ class Number:
     def _admits(self, value: Any) -> bool:
         return (
             not isinstance(value, bool)
-            and isinstance(value, _REALS)
+            and isinstance(value, Real)
             and -math.inf < value < math.inf
             and self.low <= value <= self.high
             and not (self.above and value == self.low)

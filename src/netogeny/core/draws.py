@@ -18,8 +18,6 @@ _BITS_OF_ROOT_HALF = 0x3FE6A09E667F3BCD
 
 def stream_key(rng: np.random.Generator) -> np.uint64:
     """Draw the key of a fresh stream."""
-    if isinstance(bits := rng.bit_generator, np.random.PCG64):  # Others may give only 32 bits.
-        return np.uint64(bits.random_raw())
     return rng.integers(2**64, dtype=np.uint64)
 
 

@@ -4,24 +4,23 @@ from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
+from netogeny.core.edge_list import EdgeList
 from netogeny.core.types import Array
 
 if TYPE_CHECKING:
     import polars as pl
 
-    from netogeny.core.graph import Graph
-
 # The attributes that carry a graph's own parts through other libraries and files.
 TIME, ARRIVAL, BIRTH, SIDE = "time", "arrival_rank", "birth_step", "bipartite"
 
 
-def node_columns(graph: "Graph") -> dict[str, Array]:
+def node_columns(graph: EdgeList) -> dict[str, Array]:
     """The node attributes, with births and sides among them."""
     own = {BIRTH: graph.births, SIDE: None if graph.sides is None else graph.sides.astype(np.int64)}
     return joined(own, dict(graph.node_attributes))
 
 
-def edge_columns(graph: "Graph") -> dict[str, Array]:
+def edge_columns(graph: EdgeList) -> dict[str, Array]:
     """The edge attributes, with times among them."""
     return joined({TIME: graph.times}, dict(graph.edge_attributes))
 
@@ -73,7 +72,7 @@ def series(column: Array) -> "pl.Series":
     return pl.Series(values, dtype=pl.String)
 
 
-def distinct_names(graph: "Graph") -> Array:
+def distinct_names(graph: EdgeList) -> Array:
     """The labels, told apart by ``left:`` and ``right:`` where two sides share one."""
     if graph.labels is None or len(set(graph.labels.tolist())) == graph.n_nodes:
         return graph.names
@@ -85,20 +84,20 @@ def distinct_names(graph: "Graph") -> Array:
     raise ValueError("the labels must all differ, or nodes that share one would merge")
 
 
-def has_repeats(graph: "Graph") -> bool:
+def has_repeats(graph: EdgeList) -> bool:
     """Whether two edges join the same nodes, in the same direction if they have one."""
     tails, heads = _oriented(graph)
     keys = np.sort(tails.astype(np.int64) << 32 | heads)
     return bool((keys[1:] == keys[:-1]).any())
 
 
-def _oriented(graph: "Graph") -> tuple[Array, Array]:
+def _oriented(graph: EdgeList) -> tuple[Array, Array]:
     """The two ends of the edges, the lower first unless they are directed."""
     one, other = graph.edges.T
     return (one, other) if graph.directed else (np.minimum(one, other), np.maximum(one, other))
 
 
-class Exports:
+class Exports(EdgeList):
     """The conversions of `Graph`. `as_graph` takes each of them back."""
 
     def to_networkx(self, *, attributes: bool = True) -> Any:
@@ -110,35 +109,27 @@ class Exports:
         """
         import networkx as nx
 
-        graph = cast("Graph", self)
-        kinds = (nx.MultiGraph, nx.MultiDiGraph) if has_repeats(graph) else (nx.Graph, nx.DiGraph)
-        theirs = kinds[graph.directed]()
-        names = distinct_names(graph)
-        of_nodes = node_columns(graph) if attributes else {}
-        of_edges = joined({ARRIVAL: np.arange(graph.n_edges)}, edge_columns(graph))
-        theirs.add_nodes_from(zip(names.tolist(), records(of_nodes, graph.n_nodes), strict=True))
-        ends = (names.take(end).tolist() for end in graph.edges.T)
-        edges = zip(*ends, records(of_edges if attributes else {}, graph.n_edges), strict=True)
-        if theirs.is_multigraph():
-            theirs.add_edges_from(edges)
-            return theirs
-        # Filling NetworkX's dictionaries takes a third of the time that `add_edges_from` does.
-        forward, back = theirs._adj, theirs._pred if graph.directed else theirs._adj
-        for u, v, record in edges:
-            forward[u][v] = back[v][u] = record
+        kinds = (nx.MultiGraph, nx.MultiDiGraph) if has_repeats(self) else (nx.Graph, nx.DiGraph)
+        theirs = kinds[self.directed]()
+        names = distinct_names(self)
+        of_nodes = node_columns(self) if attributes else {}
+        of_edges = joined({ARRIVAL: np.arange(self.n_edges)}, edge_columns(self))
+        theirs.add_nodes_from(zip(names.tolist(), records(of_nodes, self.n_nodes), strict=True))
+        ends = (names.take(end).tolist() for end in self.edges.T)
+        edges = zip(*ends, records(of_edges if attributes else {}, self.n_edges), strict=True)
+        theirs.add_edges_from(edges)
         return theirs
 
     def to_igraph(self) -> Any:
         """Give an igraph graph, with the labels as ``name`` and the sides as ``type``."""
         import igraph
 
-        graph = cast("Graph", self)
-        ends = zip(graph.edges[:, 0].tolist(), graph.edges[:, 1].tolist(), strict=True)
-        theirs = igraph.Graph(graph.n_nodes, ends, directed=graph.directed)
-        own = {"name": graph.labels, "type": graph.sides, BIRTH: graph.births}
-        for name, column in joined(own, dict(graph.node_attributes)).items():
+        ends = zip(self.edges[:, 0].tolist(), self.edges[:, 1].tolist(), strict=True)
+        theirs = igraph.Graph(self.n_nodes, ends, directed=self.directed)
+        own = {"name": self.labels, "type": self.sides, BIRTH: self.births}
+        for name, column in joined(own, dict(self.node_attributes)).items():
             theirs.vs[str(name)] = python_values(column)
-        for name, column in edge_columns(graph).items():
+        for name, column in edge_columns(self).items():
             theirs.es[str(name)] = python_values(column)
         return theirs
 
@@ -147,23 +138,17 @@ class Exports:
 
         An entry sums the attribute `weight` over the edges of a pair. An edge without one counts 1.
         """
-        from scipy.sparse import coo_array, csr_array, triu
+        from scipy.sparse import coo_array, triu
 
-        graph = cast("Graph", self)
-        if weight not in (None, "weight", *graph.edge_attributes):
+        if weight not in (None, "weight", *self.edge_attributes):
             raise ValueError(f"weight must be an edge attribute or None; got {weight!r}")
-        if weight not in graph.edge_attributes and not graph.directed and graph.simple is graph:
-            indptr, indices = graph.adjacency
-            kind = np.int32 if len(indices) < 2**31 else np.int64
-            entries = np.ones(len(indices), np.int64), indices.astype(kind), indptr.astype(kind)
-            return csr_array(entries, shape=(graph.n_nodes,) * 2)
-        values = graph.edge_attributes.get(weight or "", np.ones(graph.n_edges, np.int64))
+        values = self.edge_attributes.get(weight or "", np.ones(self.n_edges, np.int64))
         if values.dtype.kind not in "biuf":
             raise ValueError(f"the edge attribute {weight!r} must be numbers")
         values = np.where(values == values, values, 1)
         # Summing each pair once and then mirroring keeps the rounding symmetric too.
-        matrix = coo_array((values, _oriented(graph)), shape=(graph.n_nodes,) * 2).tocsr()
-        return matrix if graph.directed else matrix + triu(matrix, 1).T
+        matrix = coo_array((values, _oriented(self)), shape=(self.n_nodes,) * 2).tocsr()
+        return matrix if self.directed else matrix + triu(matrix, 1).T
 
     def to_polars(self, *, nodes: bool = False) -> "pl.DataFrame":
         """Give the edges in order, as ``source``, ``target``, ``time`` and their attributes.
@@ -173,18 +158,17 @@ class Exports:
         """
         import polars as pl
 
-        graph = cast("Graph", self)
-        plain = graph.labels is None
-        ids = np.arange(graph.n_nodes, dtype=np.int32) if plain else distinct_names(graph)
+        plain = self.labels is None
+        ids = np.arange(self.n_nodes, dtype=np.int32) if plain else distinct_names(self)
         if nodes:
-            columns = joined({"id": ids}, node_columns(graph))
+            columns = joined({"id": ids}, node_columns(self))
             return pl.DataFrame({str(name): series(values) for name, values in columns.items()})
         names = series(ids)
         ends = {
             name: pl.Series(end) if plain else names.gather(end)
-            for name, end in zip(("source", "target"), graph.edges.T, strict=True)
+            for name, end in zip(("source", "target"), self.edges.T, strict=True)
         }
-        rest: dict[str, Any] = {str(k): series(v) for k, v in edge_columns(graph).items()}
+        rest: dict[str, Any] = {str(k): series(v) for k, v in edge_columns(self).items()}
         return pl.DataFrame(joined(ends, rest))
 
     def to_pandas(self, *, nodes: bool = False) -> Any:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from copy import copy
-from dataclasses import KW_ONLY, dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import wraps
 from typing import Any, TypeVar
 
@@ -11,16 +11,14 @@ from numpy.typing import ArrayLike
 
 from netogeny.core.adjacency import Adjacency, build_adjacency, first_occurrences, frozen
 from netogeny.core.checks import Whole
+from netogeny.core.edge_list import checked_column, checked_edges
 from netogeny.core.export import Exports, distinct_names
 from netogeny.core.kernel import kernel
-from netogeny.core.limits import MAX_NODES, require_graph_fits
-from netogeny.core.provenance import Provenance
+from netogeny.core.limits import MAX_NODES
 from netogeny.core.result import Shown
-from netogeny.core.types import Array, Bools, Int32s, Int64s
+from netogeny.core.types import Array, Int32s, Int64s
 
 T = TypeVar("T")
-
-_NODE_COUNT, _NO_RECORD = Whole(0, MAX_NODES), Provenance()
 
 
 def cached(function: Callable[["Graph"], T]) -> Callable[["Graph"], T]:
@@ -30,12 +28,12 @@ def cached(function: Callable[["Graph"], T]) -> Callable[["Graph"], T]:
     """
 
     @wraps(function)
-    def recall(graph: "Graph") -> T:
+    def cached_function(graph: "Graph") -> T:
         if function not in graph._cache:
             graph._cache[function] = function(graph)
         return graph._cache[function]
 
-    return recall
+    return cached_function
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -59,7 +57,8 @@ class Graph(Exports, Shown):
     sides
         For a bipartite network, whether each node is on the second side.
     node_attributes, edge_attributes
-        Named arrays with one entry a node or an edge. No measure uses weights.
+        Named arrays with one entry for each node or edge. An edge attribute counts as a weight
+        only where a function's `weight` argument names it.
     projected_from
         For a projection, the bipartite graph whose first side holds these nodes, in order.
     provenance
@@ -68,37 +67,7 @@ class Graph(Exports, Shown):
 
     view = "drawing"
 
-    n_nodes: int
-    edges: Int32s
-    _: KW_ONLY
-    directed: bool = False
-    labels: Array | None = None
-    times: Array | None = None
-    births: Array | None = None
-    sides: Bools | None = None
-    node_attributes: Mapping[str, Array] = field(default_factory=dict)
-    edge_attributes: Mapping[str, Array] = field(default_factory=dict)
-    projected_from: "Graph | None" = None
-    provenance: Provenance = _NO_RECORD
     _cache: dict[Any, Any] = field(default_factory=dict, init=False)
-
-    def __post_init__(self) -> None:
-        n = _NODE_COUNT("n", self.n_nodes)
-        edges, own = _edge_array(self.edges, n), vars(self)
-        require_graph_fits(n, 0)
-        own["n_nodes"], own["edges"], own["directed"] = n, edges, bool(self.directed)
-        if self.sides is not None:
-            own["sides"] = np.asarray(self.sides, np.bool_)
-        for name, length in ("labels", n), ("times", len(edges)), ("births", n), ("sides", n):
-            if own[name] is not None:
-                own[name] = _column(name, own[name], length)
-        for name, length in ("node_attributes", n), ("edge_attributes", len(edges)):
-            given = own[name]
-            own[name] = {k: _column(k, v, length) for k, v in given.items()} if given else {}
-        if self.times is not None and not (self.times[1:] >= self.times[:-1]).all():
-            raise ValueError("times must be defined and never decrease")
-        if self.sides is not None and (self.sides[edges[:, 0]] == self.sides[edges[:, 1]]).any():
-            raise ValueError("every edge of a bipartite graph must join its two sides")
 
     @classmethod
     def from_edges(
@@ -120,18 +89,14 @@ class Graph(Exports, Shown):
         >>> Graph.from_edges([(0, 1), (1, 2)], n=4)
         <Graph: 4 nodes, 2 edges>
         """
-        pairs = _edge_array(np.array(edges), MAX_NODES if n is None else Whole(0)("n", n))
+        pairs = checked_edges(np.array(edges), MAX_NODES if n is None else Whole(0)("n", n))
         n = int(pairs.max(initial=-1)) + 1 if n is None else n
         graph = cls(n, pairs, directed=directed, **details)
         if times is None:
             return graph
-        when = _column("times", times, len(pairs))
+        when = checked_column("times", times, len(pairs))
         order = np.argsort(when, kind="stable")
         return replace(graph.with_edges_at(order), times=when[order])
-
-    @property
-    def n_edges(self) -> int:
-        return len(self.edges)
 
     @property
     @cached
@@ -230,17 +195,12 @@ class Graph(Exports, Shown):
             edge_attributes={**self.edge_attributes, **_copied(edges or {})},
         )
 
-    @property
-    def names(self) -> Array:
-        """The labels, or the node numbers where there are none."""
-        return np.arange(self.n_nodes) if self.labels is None else self.labels
-
     def by_label(self, values: ArrayLike) -> dict[Any, Any]:
         """Turn one value a node into a dictionary from each node's label to its value.
 
         Where the two sides of a bipartite graph share a label, keys begin ``left:`` or ``right:``.
         """
-        column = _column("values", values, self.n_nodes)
+        column = checked_column("values", values, self.n_nodes)
         return dict(zip(distinct_names(self).tolist(), column.tolist(), strict=True))
 
     def __repr__(self) -> str:
@@ -265,21 +225,7 @@ _ADJACENCY = vars(Graph)["adjacency"].fget.__wrapped__
 def unchecked(
     n: int, edges: Int32s, births: Array | None = None, directed: bool = False, **attributes: Array
 ) -> Graph:
-    """Wrap, and freeze, the arrays that one of our samplers has just made, with node `attributes`.
-
-    Checking them would take longer than drawing a small graph, so the tests do it. Whatever comes
-    from a user goes through `Graph`.
-    """
-    edges.setflags(write=False)
-    if births is not None:
-        births.setflags(write=False)
-    for values in attributes.values():
-        values.setflags(write=False)
-    graph = object.__new__(Graph)
-    own = graph.__dict__  # The other fields keep the class's defaults.
-    own["n_nodes"], own["edges"], own["births"], own["directed"] = n, edges, births, directed
-    own["node_attributes"], own["edge_attributes"], own["_cache"] = attributes, {}, {}
-    return graph
+    return Graph(n, edges, directed=directed, births=births, node_attributes=attributes)
 
 
 def part_of(graph: Graph, nodes: slice | Int64s, rows: slice | Array, edges: Int32s) -> Graph:
@@ -303,38 +249,6 @@ def part_of(graph: Graph, nodes: slice | Int64s, rows: slice | Array, edges: Int
 @cached
 def _simple(graph: Graph) -> Graph:
     return graph.simplified()
-
-
-def _edge_array(edges: ArrayLike, n: int) -> Int32s:
-    """Check what no kernel will: the shape, the type, and that every end is a node."""
-    pairs = np.asarray(edges)
-    if pairs.size == 0:
-        return frozen(np.empty((0, 2), np.int32))
-    if pairs.ndim != 2 or pairs.shape[1] != 2:
-        raise ValueError(f"edges must have shape (E, 2); got {pairs.shape}")
-    if pairs.dtype.kind not in "iu" and not (pairs.dtype.kind == "f" and (pairs % 1 == 0).all()):
-        raise ValueError(f"edges must be integers; got {pairs.dtype} (as_graph takes any ids)")
-    # Read as unsigned, a negative end is a large one, so one pass checks both bounds.
-    if pairs.view(np.uint32).max() >= n if pairs.dtype == np.int32 else _outside(pairs, n):
-        stray = pairs.min() if pairs.min() < 0 else pairs.max()
-        raise ValueError(
-            f"edges must join nodes from 0 to {n - 1}; got {stray} (as_graph takes any ids)"
-        )
-    return frozen(np.ascontiguousarray(pairs, np.int32))
-
-
-def _outside(pairs: Array, n: int) -> bool:
-    return bool(pairs.min() < 0 or pairs.max() >= n)
-
-
-def _column(name: str, values: Any, length: int) -> Array:
-    if isinstance(values, (list, tuple)) and not {type(v) for v in values} <= {int, float, bool}:
-        # NumPy would unpack tuples and turn [1, "1"] into equal strings.
-        values = np.array(values) if name in ("times", "births") else np.fromiter(values, object)
-    array = np.asarray(values)
-    if array.shape != (length,):
-        raise ValueError(f"{name} must have {length} entries; got shape {array.shape}")
-    return frozen(array)
 
 
 def _copied(attributes: Mapping[str, Any]) -> dict[str, Any]:

@@ -2,12 +2,14 @@
 
 from netogeny.core.errors import TooLargeError
 
+# Nodes and edges are numbered with 32-bit integers.
 MAX_NODES = 2**31 - 1
 MAX_EDGES = 2**31 - 1
 
 # An edge array, the sort keys of both its directions, and the adjacency made from them.
 _BYTES_PER_EDGE = 32
 _BYTES_PER_NODE = 32
+# Any machine has this many bytes free, so smaller jobs need not ask the operating system.
 _ALWAYS_FITS = 2**27
 
 
@@ -35,8 +37,6 @@ def graph_bytes(nodes: float, edges: float) -> float:
 
 def require_graph_fits(nodes: float, edges: float, what: str = "the graph") -> None:
     """Refuse a graph that is past the limits or too large to hold and measure."""
-    if graph_bytes(nodes, edges) <= _ALWAYS_FITS:
-        return
     sized = f"{what}, with {nodes:,.0f} nodes and about {edges:,.0f} edges,"
     require_memory(graph_bytes(nodes, edges), sized)
     if nodes > MAX_NODES or edges > MAX_EDGES:

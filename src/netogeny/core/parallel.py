@@ -57,8 +57,6 @@ def parallel_map(
     of `memory` that they would not all fit. An executor may need to pickle `task`.
     """
     items = list(items)
-    if len(items) == 1 and executor is None and label is None:
-        return [task(items[0])]
     if (
         executor is None
         and len(items) > 1
@@ -94,9 +92,7 @@ def named_stream(seed: int, name: str) -> np.random.Generator:
 
 def shares(size: int, at_least: int) -> list[tuple[int, int]]:
     """Cut ``range(size)`` into one (start, stop) a thread, none shorter than `at_least`."""
-    if size < 2 * at_least:
-        return [(0, size)]
-    parts = min(thread_count(), size // at_least)
+    parts = max(min(thread_count(), size // at_least), 1)
     return list(pairwise(size * part // parts for part in range(parts + 1)))
 
 

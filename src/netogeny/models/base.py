@@ -53,9 +53,11 @@ class Model(ABC):
     """What `fit` copies from the data, such as "degrees". It then describes, not explains."""
 
     def __post_init__(self) -> None:
-        for name, rule, optional in _rules(type(self)):
-            if (value := getattr(self, name)) is not None or not optional:
-                self.__dict__[name] = rule(name, value)
+        for parameter in parameters(type(self)):
+            value = getattr(self, parameter.name)
+            omitted = value is None and parameter.default is None
+            if parameter.rule is not None and not omitted:
+                object.__setattr__(self, parameter.name, parameter.rule(parameter.name, value))
 
     def sample(self, *, rng: Seed = None) -> Graph:
         """Draw one graph, with its edges in order of arrival."""
@@ -66,8 +68,8 @@ class Model(ABC):
     def fit(cls, graph: GraphLike, *, rng: Seed = None) -> Self:
         """Give the model of this family that is closest to `graph`.
 
-        `rng` matters only to families that are fitted by simulation. Raises `ValueError` where
-        the family has no member of the graph's size or kind.
+        `rng` matters only to families that are fitted by simulation. Raises `NotApplicableError`
+        where the family has no member of the graph's size or kind.
         """
         return cls._fit(as_graph(graph), as_generator(rng))
 
@@ -79,7 +81,7 @@ class Model(ABC):
     @property
     def n_nodes(self) -> int:
         """Nodes in every sample."""
-        return int(self.__dict__["n"])
+        return int(self.n)  # type: ignore[attr-defined]
 
     @property
     @abstractmethod
@@ -144,8 +146,3 @@ def parameters(family: type[Model]) -> tuple[Parameter, ...]:
             rule = next((note for note in notes if callable(note)), None)
             found.append(Parameter(part.name, meaning, rule, part.default))
     return tuple(found)
-
-
-@cache
-def _rules(family: type[Model]) -> list[tuple[str, Any, bool]]:
-    return [(p.name, p.rule, p.default is None) for p in parameters(family) if p.rule is not None]

@@ -8,7 +8,8 @@ import numpy as np
 
 from netogeny.core.adjacency import frozen
 from netogeny.core.checks import PROBABILITY, Number, Whole
-from netogeny.core.graph import Graph, unchecked
+from netogeny.core.errors import NotApplicableError
+from netogeny.core.graph import Graph
 from netogeny.core.limits import MAX_NODES, require_graph_fits
 from netogeny.core.types import Array, GraphLike, Int32s, Int64s, Seed
 from netogeny.measures.communities import communities
@@ -52,7 +53,7 @@ def edges_between(graph: Graph, partition: Int32s) -> Cells:
 def find_blocks(graph: Graph, partition: NodeValues, rng: Seed) -> Int32s:
     """Take the given partition, or else the communities, split by side if there are two."""
     if not graph.n_nodes:
-        raise ValueError("a block model needs at least one node")
+        raise NotApplicableError("a block model needs at least one node")
     if partition is not None:
         return as_partition(graph, partition)
     found = communities(graph, rng=rng)
@@ -161,7 +162,7 @@ class Blocks(Model):
         return np.argsort(self.partition, kind="stable").astype(np.int32)
 
     def _graph(self, edges: Int32s) -> Graph:
-        return unchecked(self.n_nodes, edges, block=self._membership())
+        return Graph(self.n_nodes, edges, node_attributes={"block": self._membership()})
 
     def _identity(self) -> tuple[Any, ...]:
         arrays = self._sizes, self.partition, vars(self).get("degrees"), *(self._cells or ())

@@ -2,13 +2,13 @@
 
 import math
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Annotated, Any, NamedTuple, Self
 
 import numpy as np
 
 from netogeny.core.checks import Number
-from netogeny.core.graph import Graph, unchecked
+from netogeny.core.errors import NotApplicableError
+from netogeny.core.graph import Graph
 from netogeny.core.types import Floats, Int32s, Int64s
 from netogeny.io.convert import as_graph
 from netogeny.measures.degrees import edge_count
@@ -81,7 +81,7 @@ class GrowthModel(Model):
         """Whether the default start is instead the complete graph on ``ceil(m) + 1`` nodes."""
         return False
 
-    @cached_property
+    @property
     def expected_edges(self) -> float:
         nodes, edges = self._start_size()
         return edges + self.m * (self.n - nodes)
@@ -90,7 +90,7 @@ class GrowthModel(Model):
     def _fit(cls, graph: Graph, rng: np.random.Generator) -> Self:
         return cls(graph.n_nodes, fit_links(graph))
 
-    @cached_property
+    @property
     def opening(self) -> Opening:
         first, given = self._start_size()
         if self.start is not None:
@@ -119,7 +119,10 @@ class GrowthModel(Model):
         """Make the sample from a scaffold's edges, once they are all written."""
         by_default = math.ceil(self.m) + self.starts_complete
         founders = by_default if self.start is None else self.start.n_nodes
-        return unchecked(self.n, edges, birth_steps(self.n, founders), self.directed, **attributes)
+        births = birth_steps(self.n, founders)
+        return Graph(
+            self.n, edges, directed=self.directed, births=births, node_attributes=attributes
+        )
 
     def _start_size(self) -> tuple[int, int]:
         """The nodes and edges that are there before anything is left to chance."""
@@ -178,7 +181,7 @@ def fit_links(graph: Graph, *, complete: bool = False) -> float:
     """
     n, edges = graph.n_nodes, edge_count(graph)
     if n < 2:
-        raise ValueError(f"a growth model needs at least 2 nodes; got {n}")
+        raise NotApplicableError(f"a growth model needs at least 2 nodes; got {n}")
     if complete:
         return max(1.0, (2 * n - 1 - math.sqrt((2 * n - 1) ** 2 - 8 * edges)) / 2)
     return max(1.0, (n - math.sqrt(max(0, n * n - 4 * edges))) / 2)

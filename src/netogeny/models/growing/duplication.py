@@ -8,7 +8,8 @@ import numpy as np
 
 from netogeny.core.checks import Number, Whole
 from netogeny.core.draws import exponential, stream_key, uniform
-from netogeny.core.graph import Graph, unchecked
+from netogeny.core.errors import NotApplicableError
+from netogeny.core.graph import Graph
 from netogeny.core.kernel import kernel
 from netogeny.core.limits import MAX_NODES, require_graph_fits
 from netogeny.core.types import Int32s, Int64s
@@ -65,13 +66,13 @@ class DuplicationDivergence(Model):
             pool = lengthened(pool[: lists[-1, 0]], pool_size(self.n, rows))
             born, count, drawn = _duplicate(born, count, drawn, self.p, edges, lists, pool, key)
             rows *= 2
-        return unchecked(self.n, edges[:count].copy(), birth_steps(self.n, 2))
+        return Graph(self.n, edges[:count].copy(), births=birth_steps(self.n, 2))
 
     @classmethod
     def _fit(cls, graph: Graph, rng: np.random.Generator) -> Self:
         n = graph.n_nodes
         if n < 2:
-            raise ValueError(f"duplication needs at least 2 nodes; got {n}")
+            raise NotApplicableError(f"duplication needs at least 2 nodes; got {n}")
         # Samples can have n²/4 edges, so the search stops where they are clearly too dense.
         most = 3 * edge_count(graph)
         high = next((p / 50 for p in range(1, 50) if cls(n, p / 50).expected_edges > most), 1)

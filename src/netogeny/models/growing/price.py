@@ -6,6 +6,7 @@ from typing import Annotated, Self
 import numpy as np
 
 from netogeny.core.checks import Number
+from netogeny.core.errors import NotApplicableError
 from netogeny.core.graph import Graph
 from netogeny.models.growing.attachment import attach
 from netogeny.models.growing.attachment_theory import AttachmentTheory, likeliest_offset
@@ -48,7 +49,7 @@ class Price(GrowthModel):
     @classmethod
     def _fit(cls, graph: Graph, rng: np.random.Generator) -> Self:
         if not graph.directed or graph.n_nodes < 2:
-            raise ValueError("Price's model needs a directed network of 2 or more nodes")
+            raise NotApplicableError("Price's model needs a directed network of 2 or more nodes")
         cited = graph.simplified(directed=True).in_degrees
         m = max(1.0, float(cited.mean()))
         offset = likeliest_offset(cited, lambda a: AttachmentTheory(m, a, 1.0, True), 0)

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from netogeny.core.checks import Whole
 from netogeny.core.draws import stream_key, uniform
+from netogeny.core.errors import NotApplicableError
 from netogeny.core.graph import Graph
 from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.types import Array, Floats, Int32s, Int64s
@@ -124,7 +125,7 @@ class StaticAttachment(Model):
         """Match m to the variance of the degrees, and the steps to the edges."""
         n, edges = graph.n_nodes, edge_count(graph)
         if not edges:
-            raise ValueError("static attachment needs a network with an edge")
+            raise NotApplicableError("static attachment needs a network with an edge")
         x = 1 + 2 * edges / n
         spread = 2 * degree_sd(graph) ** 2 / (x * math.log(x)) - 1
         spread = min(max(1.0, spread), n - 1, edges)

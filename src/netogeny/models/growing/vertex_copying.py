@@ -9,6 +9,7 @@ import numpy as np
 
 from netogeny.core.checks import FLAG, PROBABILITY, Number, Whole
 from netogeny.core.draws import stream_key, uniform
+from netogeny.core.errors import NotApplicableError
 from netogeny.core.graph import Graph
 from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.limits import require_graph_fits
@@ -163,7 +164,7 @@ class VertexCopying(Model):
     def _fit(cls, graph: Graph, rng: np.random.Generator) -> Self:
         n, edges = graph.n_nodes, edge_count(graph)
         if not edges:
-            raise ValueError("vertex copying needs a network with an edge")
+            raise NotApplicableError("vertex copying needs a network with an edge")
         if graph.directed:
             price = Price.fit(graph)
             return cls(n, price.m / (price.m + price.offset), m=price.m, directed=True)

@@ -14,6 +14,7 @@ from netogeny.core.types import Floats, Int32s, Int64s
 
 # Weights share a class if they agree in all but these bits, and so to within a quarter.
 _IGNORED_BITS = 50
+# Four classes span a factor of 2. Weights below 2 ** -40 of the largest share the last class.
 _CLASSES = 160
 _UNWEIGHTED = np.empty(0)
 
@@ -42,54 +43,19 @@ def link_blocks(
 
 def link_by_weight(weights: Floats, mean: float, rng: np.random.Generator) -> Int32s:
     """Link each pair with the product of its weights as its chance, or surely if that is over 1."""
-    nodes, ordered = np.empty(len(weights), np.int32), np.empty(len(weights))
-    most = math.comb(min(len(weights), _CLASSES) + 1, 2)
-    blocks, chances = np.empty((most, 4), np.int64), np.empty(most)
-    classes = np.zeros(_CLASSES + 2, np.int64), np.zeros(_CLASSES)
-    count = _classify(weights, *classes, nodes, ordered, blocks, chances)
-    edges = link_blocks(blocks[:count], chances[:count], mean, rng, ordered)
+    # The bits of a positive float rise with its logarithm, so their high part names a class.
+    bits = np.abs(weights).view(np.int64)
+    classes = np.minimum((bits.max(initial=0) - bits) >> _IGNORED_BITS, _CLASSES - 1)
+    nodes = np.argsort(classes.astype(np.uint8), kind="stable").astype(np.int32)
+    ordered, sizes = weights[nodes], np.bincount(classes)
+    stops = sizes.cumsum()[sizes > 0]
+    starts = stops - sizes[sizes > 0]
+    largest = np.maximum.reduceat(ordered, starts)
+    r, s = np.tril_indices(np.count_nonzero(largest))
+    blocks = np.column_stack([starts[r], stops[r], starts[s], stops[s]])
+    edges = link_blocks(blocks, np.minimum(largest[r] * largest[s], 1), mean, rng, ordered)
     renumber(edges, nodes)
     return edges
-
-
-@kernel
-def _classify(
-    weights: Floats,
-    starts: Int64s,
-    largest: Floats,
-    nodes: Int32s,
-    ordered: Floats,
-    blocks: Int64s,
-    chances: Floats,
-) -> int:
-    """Sort the `nodes` into classes of like weight, and make a block of each pair of classes."""
-    top = 0.0
-    for weight in weights:
-        top = max(top, weight)
-
-    def class_of(weight: float) -> np.uint64:
-        below = np.float64(top).view(np.int64) - np.float64(abs(weight)).view(np.int64)
-        return np.uint64(min(int(below) >> _IGNORED_BITS, _CLASSES - 1))
-
-    for weight in weights:
-        own = class_of(weight)
-        starts[own + np.uint64(2)] += 1
-        largest[own] = max(largest[own], weight)
-    for r in range(_CLASSES):
-        starts[r + 2] += starts[r + 1]
-    for v in range(len(weights)):
-        after = class_of(weights[v]) + np.uint64(1)
-        nodes[starts[after]], ordered[starts[after]] = v, weights[v]
-        starts[after] += 1
-    count = 0
-    for r in range(_CLASSES):
-        for s in range(r + 1 if largest[r] else 0):
-            if largest[s]:
-                blocks[count, 0], blocks[count, 1] = starts[r], starts[r + 1]
-                blocks[count, 2], blocks[count, 3] = starts[s], starts[s + 1]
-                chances[count] = min(largest[r] * largest[s], 1)
-                count += 1
-    return count
 
 
 @kernel

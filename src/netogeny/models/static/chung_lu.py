@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from netogeny.core.checks import Number, Whole
-from netogeny.core.graph import Graph, unchecked
+from netogeny.core.graph import Graph
 from netogeny.core.kernel import kernel
 from netogeny.core.limits import MAX_NODES, require_graph_fits
 from netogeny.core.types import Floats
@@ -93,7 +93,7 @@ class ChungLu(Model):
     def _sample(self, rng: np.random.Generator) -> Graph:
         w = self._weights
         scaled = w / (math.sqrt(w.sum()) or 1)
-        return unchecked(len(w), link_by_weight(scaled, self.expected_edges, rng))
+        return Graph(len(w), link_by_weight(scaled, self.expected_edges, rng))
 
     @classmethod
     def _fit(cls, graph: Graph, rng: np.random.Generator) -> Self:

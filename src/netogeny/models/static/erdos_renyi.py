@@ -2,18 +2,17 @@
 
 import math
 from dataclasses import KW_ONLY, dataclass
-from functools import cached_property
 from typing import Annotated, Self
 
 import numpy as np
 
 from netogeny.core.checks import PROBABILITY, Number, Whole
 from netogeny.core.draws import stream_key, uniform
-from netogeny.core.graph import Graph, unchecked
+from netogeny.core.graph import Graph
 from netogeny.core.kernel import kernel
 from netogeny.core.limits import MAX_NODES
 from netogeny.core.phrases import listed
-from netogeny.core.types import Int32s, Int64s
+from netogeny.core.types import Int32s
 from netogeny.measures.degrees import edge_count
 from netogeny.models.base import Model, Nodes
 from netogeny.models.registry import register_model
@@ -53,10 +52,6 @@ class ErdosRenyi(Model):
             Whole(0, self._pairs)("edges", self.edges)
         super().__post_init__()
 
-    @cached_property
-    def _all_pairs(self) -> Int64s:
-        return np.array([(0, self.n, 0, self.n)])
-
     @property
     def _pairs(self) -> int:
         return self.n * (self.n - 1) // 2
@@ -67,7 +62,7 @@ class ErdosRenyi(Model):
             return self.p * self._pairs
         return self.n * self.c / 2 if self.c is not None else self.edges or 0
 
-    @cached_property
+    @property
     def link_chance(self) -> float:
         """The chance that a pair is linked, whichever parameter was given."""
         return min(1.0, self.expected_edges / max(self._pairs, 1)) if self.p is None else self.p
@@ -78,16 +73,17 @@ class ErdosRenyi(Model):
 
     def _sample(self, rng: np.random.Generator) -> Graph:
         if self.edges is None:
-            return unchecked(self.n, self._independent(self.link_chance, rng))
+            return Graph(self.n, self._independent(self.link_chance, rng))
         # Given its size G(n, p) is uniform, and stays so when its surplus is dropped at random.
         p = min(1.0, (self.edges + 2 * math.sqrt(self.edges)) / max(self._pairs, 1))
         while len(edges := self._independent(p, rng)) < self.edges:
             pass
         _thin(edges, self.edges, stream_key(rng))
-        return unchecked(self.n, edges[: self.edges])
+        return Graph(self.n, edges[: self.edges])
 
     def _independent(self, p: float, rng: np.random.Generator) -> Int32s:
-        return link_blocks(self._all_pairs, np.array([p]), p * self._pairs, rng)
+        all_pairs = np.array([(0, self.n, 0, self.n)])
+        return link_blocks(all_pairs, np.array([p]), p * self._pairs, rng)
 
     @classmethod
     def _fit(cls, graph: Graph, rng: np.random.Generator) -> Self:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from netogeny.core.checks import Number
 from netogeny.core.draws import stream_key, uniform
-from netogeny.core.graph import Graph, unchecked
+from netogeny.core.graph import Graph
 from netogeny.core.kernel import kernel
 from netogeny.core.types import Floats, Int32s, Int64s
 from netogeny.measures.degrees import mean_degree
@@ -67,7 +67,7 @@ class Geometric(Model):
             edges = np.empty((found + 1, 2), np.int32)
             found = _link_nearby(x, y, starts, side, radius, edges)
             if found < len(edges):
-                return unchecked(self.n, edges[:found], x=x, y=y)
+                return Graph(self.n, edges[:found], node_attributes={"x": x, "y": y})
 
     @classmethod
     def _fit(cls, graph: Graph, rng: np.random.Generator) -> Self:

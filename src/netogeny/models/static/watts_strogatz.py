@@ -8,7 +8,8 @@ import numpy as np
 
 from netogeny.core.checks import PROBABILITY, Whole
 from netogeny.core.draws import stream_key, uniform
-from netogeny.core.graph import Graph, unchecked
+from netogeny.core.errors import NotApplicableError
+from netogeny.core.graph import Graph
 from netogeny.core.intrinsics import prefetch
 from netogeny.core.kernel import kernel
 from netogeny.core.types import Int32s
@@ -61,13 +62,13 @@ class WattsStrogatz(Model):
         _rewire_ring(
             self.k // 2, self.p, stream_key(rng), edges, arrivals, np.empty((3, n), np.int32)
         )
-        return unchecked(n, edges)
+        return Graph(n, edges)
 
     @classmethod
     def _fit(cls, graph: Graph, rng: np.random.Generator) -> Self:
         n = graph.n_nodes
         if n < 3:
-            raise ValueError(f"a ring needs at least 3 nodes; got {n}")
+            raise NotApplicableError(f"a ring needs at least 3 nodes; got {n}")
         half = min(max(round(mean_degree(graph) / 2), 1), (n - 1) // 2)
         on_ring, by_chance = n * half * (half - 1) / 2, 4 * half**3 / 3
         if on_ring > 4 * by_chance:
