@@ -1,4 +1,6 @@
 from .analysis.pipeline import analyze as analyze
+from .core.errors import NotApplicableError as NotApplicableError
+from .core.errors import TooLargeError as TooLargeError
 from .core.graph import Graph as Graph
 from .core.parallel import set_threads as set_threads
 from .drawing.layout import layout as layout

@@ -1,16 +1,17 @@
 import json
 import math
+from contextlib import nullcontext
 
 import networkx as nx
 import pytest
 
 import netogeny as ng
-from netogeny.analysis.pipeline import SECTIONS
+from netogeny.analysis.sections import SECTIONS, Section
 from netogeny.models.rewiring.swaps import Rewiring
 
 
 def only(*parts):
-    return [name for name in SECTIONS if name not in parts]
+    return [name for name in SECTIONS if name not in (*parts, "small_world")]
 
 
 def test_the_built_in_network_from_the_command_line(cli, tmp_path):
@@ -109,3 +110,14 @@ def test_the_swap_chain_is_set_up_once(monkeypatch):
     monkeypatch.setattr(Rewiring, "__init__", lambda *a: made.append(1) or make(*a))
     ng.analyze(ng.example("karate"), skip=only("comparison", "identification"), samples=3, rng=1)
     assert len(made) == 1
+
+
+@pytest.mark.parametrize("error", [ng.NotApplicableError, ValueError])
+def test_only_a_section_that_does_not_apply_is_blamed_on_the_network(monkeypatch, error):
+    def fail(work, rng):
+        raise error("it has no colours")
+
+    monkeypatch.setitem(SECTIONS, "colours", Section(fail))
+    with nullcontext() if error is ng.NotApplicableError else pytest.raises(ValueError):
+        found = ng.analyze(ng.example("karate"), skip=only("colours"), rng=1)
+        assert (found.colours, found.problems) == (None, {"colours": "it has no colours"})

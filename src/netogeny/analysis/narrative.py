@@ -1,13 +1,12 @@
 """An analysis in words: its findings, its methods and their sources."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from netogeny.analysis.sections import SECTIONS
 from netogeny.core.phrases import counted, listed, number
 from netogeny.core.significance import ratio
+from netogeny.measures.summary import Measures
 from netogeny.nulls.comparison import Comparison
-
-if TYPE_CHECKING:
-    from netogeny.analysis.pipeline import Analysis
 
 # A significant difference is worth a word from this ratio, or this gap in a coefficient, on.
 _NOTABLE_RATIO, _FAR_RATIO, _NOTABLE_GAP = 1.1, 1.5, 0.05
@@ -18,64 +17,44 @@ _SUBJECTS = {
     "assortativity": "degree mixing",
 }
 
-_SOURCES = {
-    "measures": [
-        "D. J. Watts and S. H. Strogatz, Collective dynamics of small-world networks, "
-        "Nature 393, 440 (1998).",
-        "M. E. J. Newman, Mixing patterns in networks, Phys. Rev. E 67, 026126 (2003).",
-    ],
-    "comparison": [
-        "E. N. Gilbert, Random graphs, Ann. Math. Stat. 30, 1141 (1959).",
-        "B. K. Fosdick, D. B. Larremore, J. Nishimura and J. Ugander, Configuring random graph "
-        "models with fixed degree sequences, SIAM Review 60, 315 (2018).",
-        "A.-L. Barabási and R. Albert, Emergence of scaling in random networks, "
-        "Science 286, 509 (1999).",
-    ],
-    "tail": [
-        "A. Clauset, C. R. Shalizi and M. E. J. Newman, Power-law distributions in empirical "
-        "data, SIAM Review 51, 661 (2009)."
-    ],
-    "communities": [
-        "V. A. Traag, L. Waltman and N. J. van Eck, From Louvain to Leiden: guaranteeing "
-        "well-connected communities, Sci. Rep. 9, 5233 (2019)."
-    ],
-}
+_MEASURE_SOURCES = (
+    "D. J. Watts and S. H. Strogatz, Collective dynamics of small-world networks, "
+    "Nature 393, 440 (1998).",
+    "M. E. J. Newman, Mixing patterns in networks, Phys. Rev. E 67, 026126 (2003).",
+)
 
 
-def findings(analysis: "Analysis") -> list[str]:
-    sentences = [_size(analysis)]
-    if analysis.comparison:
-        sentences.append(_against_degrees(analysis.comparison))
-    parts: list[Any] = [analysis.tail, analysis.small_world, analysis.communities]
-    parts += [part for part in analysis.homophily if part.p_value <= 0.05][:1]
-    parts += [analysis.robustness, analysis.attachment, analysis.identification]
+def findings(measures: Measures, bipartite: bool, sections: dict[str, Any]) -> list[str]:
+    sentences = [_size(measures, bipartite)]
+    if "comparison" in sections:
+        sentences.append(_against_degrees(sections["comparison"]))
+    parts = [sections.get(name) for name in ("tail", "small_world", "communities")]
+    parts += [part for part in sections.get("homophily", ()) if part.p_value <= 0.05][:1]
+    parts += [sections.get(name) for name in ("robustness", "attachment", "identification")]
     return [sentence for sentence in (*sentences, *(p.finding for p in parts if p)) if sentence]
 
 
-def methods(analysis: "Analysis") -> str:
-    measures, a = analysis.measures, analysis
+def methods(measures: Measures, sections: dict[str, Any], version: str, seed: int) -> str:
     found = "exact"
     if measures.distance_sources is not None:
         found = f"estimated from {measures.distance_sources:,} random sources"
     opening = [
-        f"The network was analysed with netogeny {a.version} (seed {a.seed}) as a simple "
+        f"The network was analysed with netogeny {version} (seed {seed}) as a simple "
         f"undirected graph of {counted(measures.nodes, 'node')} and "
         f"{counted(measures.edges, 'edge')}.",
         *measures.provenance.sentences(),
         "Average clustering counts nodes of degree below 2 as 0. Distances are within the largest "
         f"component, and their mean is {found}.",
     ]
-    parts: list[Any] = [a.comparison, a.small_world, a.tail, a.communities, a.motifs]
-    parts += [*a.homophily[:1], a.robustness, a.history, a.attachment, a.links, a.identification]
-    return " ".join([*opening, *filter(None, (part.method for part in parts if part))])
+    parts = [part[0] if isinstance(part, tuple) else part for part in sections.values()]
+    return " ".join([*opening, *filter(None, (getattr(part, "method", "") for part in parts))])
 
 
-def references(analysis: "Analysis") -> list[str]:
-    return [line for part, lines in _SOURCES.items() if getattr(analysis, part) for line in lines]
+def references(sections: dict[str, Any]) -> list[str]:
+    return [*_MEASURE_SOURCES, *(line for name in sections for line in SECTIONS[name].sources)]
 
 
-def _size(analysis: "Analysis") -> str:
-    m = analysis.measures
+def _size(m: Measures, bipartite: bool) -> str:
     if not m.edges:
         return f"The network has {counted(m.nodes, 'node')} and no edges, so nothing to analyse."
     pieces = "in one piece"
@@ -84,7 +63,7 @@ def _size(analysis: "Analysis") -> str:
         pieces = (
             f"in {m.components:,} pieces, the largest with {number(100 * share, 3)}% of the nodes"
         )
-    kind = " It is bipartite, so it can have no triangles." if analysis.bipartite else ""
+    kind = " It is bipartite, so it can have no triangles." if bipartite else ""
     return (
         f"{counted(m.nodes, 'node')} and {counted(m.edges, 'edge')} "
         f"(mean degree {number(m.mean_degree, 3)}), {pieces}.{kind}"

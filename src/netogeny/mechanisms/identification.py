@@ -9,6 +9,7 @@ from functools import partial
 import numpy as np
 
 from netogeny.core.checks import Number, Whole
+from netogeny.core.errors import NotApplicableError
 from netogeny.core.graph import Graph
 from netogeny.core.limits import graph_bytes
 from netogeny.core.parallel import named_stream, parallel_map
@@ -90,7 +91,7 @@ def identify(
     samples = Whole(FEWEST_SAMPLES, 10**6)("samples", samples)
     left = math.inf if budget is None else Number(0)("budget", budget) / _cost(graph)
     if n < 3 or not edges:
-        raise ValueError(
+        raise NotApplicableError(
             "identify needs at least 3 nodes and 1 edge; "
             f"got {counted(n, 'node')} and {counted(edges, 'edge')}"
         )
@@ -225,13 +226,14 @@ def _fit(graph: Graph, seed: int, entry: Entry) -> list[Candidate]:
     try:
         if isinstance(entry, Model):
             models = [entry]
-            Whole(graph.n_nodes, graph.n_nodes)("n", entry.n_nodes)
+            if entry.n_nodes != graph.n_nodes:
+                raise NotApplicableError(f"n must be {graph.n_nodes}; got {entry.n_nodes}")
         else:
             # The features ignore direction, so a description copies the undirected network.
             models = entry.variants(
                 graph.simple if entry.borrows else graph, named_stream(seed, entry.name + ".fit")
             )
-    except ValueError as error:
+    except NotApplicableError as error:
         return [replace(blank, verdict="not applicable", reason=str(error))]
     found: dict[str, Candidate] = {}
     for model in models:

@@ -78,16 +78,16 @@ def plan_study(
 def settings_table(study: Study) -> pl.DataFrame:
     """Build every setting, so that an impossible one is refused now; give its values and cost."""
     names = list(dict.fromkeys(name for group in study.groups for name in group.values))
-    pieces = []
+    frames = []
     for group in study.groups:
         with inside(f"[models.{group.name}]"):
-            pieces += _settings_of(group, names)
-    table = pl.concat(pieces, how="diagonal_relaxed")
+            frames += _settings_of(group, names)
+    table = pl.concat(frames, how="diagonal_relaxed")
     return table.select("group", "model", "setting", *names, *ESTIMATES)
 
 
 def _settings_of(group: Group, names: list[str]) -> list[pl.DataFrame]:
-    settings, pieces = group.settings(), []
+    settings, frames = group.settings(), []
     while some := list(islice(settings, 4096)):
         costs = [estimate(setting.model, group.recording) for setting in some]
         columns = {"setting": pl.Series([setting.name for setting in some])}
@@ -95,7 +95,7 @@ def _settings_of(group: Group, names: list[str]) -> list[pl.DataFrame]:
             values = [_cell(getattr(setting.model, name)) for setting in some]
             if values[0] is not None:
                 columns[name] = pl.Series(values, strict=False)
-        pieces.append(
+        frames.append(
             pl.DataFrame(columns).with_columns(
                 group=pl.lit(group.name),
                 model=pl.lit(group.model),
@@ -104,7 +104,7 @@ def _settings_of(group: Group, names: list[str]) -> list[pl.DataFrame]:
                 cell_bytes=pl.Series([memory for _, memory in costs]),
             )
         )
-    return pieces
+    return frames
 
 
 def _cell(value: object) -> object:

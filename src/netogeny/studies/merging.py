@@ -26,7 +26,7 @@ def merge_table(completed: CompletedCells, table: str, labels: pl.DataFrame) -> 
     ends = heights.cumsum(dtype=np.int64)
     cuts = np.searchsorted(ends, np.arange(0, ends[-1], WINDOW), "right")
     folder.unfinished.mkdir(exist_ok=True)
-    pieces: list[Path] = []
+    windows: list[Path] = []
     for low, high in pairwise(np.unique([*cuts, len(ends)])):
         cells = low + np.flatnonzero(heights[low:high])
         found = [pl.DataFrame(schema=schema)]
@@ -42,10 +42,10 @@ def merge_table(completed: CompletedCells, table: str, labels: pl.DataFrame) -> 
         if table == "cells":
             errors = completed.errors.rename({"cell": CELL})
             ordered = ordered.drop("error").join(errors, CELL, "left", maintain_order="left")
-        pieces.append(folder.unfinished / f"window-{len(pieces)}.parquet")
-        write_table(_labelled(ordered.select(*KEY, *schema), labels), pieces[-1])
-    if pieces:
-        write_table(scan(*pieces), folder.file(table))
+        windows.append(folder.unfinished / f"window-{len(windows)}.parquet")
+        write_table(_labelled(ordered.select(*KEY, *schema), labels), windows[-1])
+    if windows:
+        write_table(scan(*windows), folder.file(table))
 
 
 def data_columns(rows: pl.LazyFrame) -> list[str]:

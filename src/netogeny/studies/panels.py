@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -16,9 +16,7 @@ from netogeny.studies.comparisons import spec_column
 from netogeny.studies.curves import Chart, Member
 from netogeny.studies.study import written
 from netogeny.studies.summaries import measure_summary, model_of, theory_of
-
-if TYPE_CHECKING:
-    from netogeny.studies.results import StudyResults
+from netogeny.studies.tables import StoredTables
 
 MOST_PANELS = 32
 MOST_CURVES = 6
@@ -57,12 +55,12 @@ class _Choice:
     across: str | None = None
 
 
-def panels(results: "StudyResults") -> list[Panel]:
+def panels(results: StoredTables) -> list[Panel]:
     """The first `MOST_PANELS` panels, in the order of the study."""
     return [_panel(results, one) for one in islice(_choices(results), MOST_PANELS)]
 
 
-def _choices(results: "StudyResults") -> Iterator[_Choice]:
+def _choices(results: StoredTables) -> Iterator[_Choice]:
     groups = {group["name"]: group for group in results.manifest["groups"]}
     settings = results["settings"].with_columns(spec_column().alias(" spec"))
     pairs = []
@@ -91,7 +89,7 @@ def _choices(results: "StudyResults") -> Iterator[_Choice]:
             yield _Choice(_title(group["title"], members, fixed), members, labels, across)
 
 
-def _panel(results: "StudyResults", choice: _Choice) -> Panel:
+def _panel(results: StoredTables, choice: _Choice) -> Panel:
     settings = choice.settings
     labels = dict(zip(settings["setting"], choice.labels, strict=True))
     models = {name: model_of(spec) for name, spec in settings.select("setting", " spec").rows()}

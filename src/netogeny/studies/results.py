@@ -1,22 +1,21 @@
 """A finished study, as its folder holds it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from netogeny.core.checks import OneOf
 from netogeny.core.files import PathLike
 from netogeny.core.result import Result, plain
 from netogeny.studies.folder import KEY, Folder, scan
 from netogeny.studies.panels import Panel, panels
 from netogeny.studies.summaries import answers, measure_summary, verdict_counts
+from netogeny.studies.tables import StoredTables
 
 
 @dataclass(frozen=True)
-class StudyResults(Result):
+class StudyResults(StoredTables, Result):
     """The tables of a study: ``results["measures"]`` reads one, and `scan` does so lazily.
 
     Attributes
@@ -28,23 +27,6 @@ class StudyResults(Result):
     """
 
     view = "studies"
-
-    title: str
-    folder: Path
-    seed: int
-    tables: tuple[str, ...]
-    cells: int
-    computed: int
-    failures: pl.DataFrame = field(compare=False)
-    manifest: dict[str, Any] = field(repr=False)
-
-    def __getitem__(self, table: str) -> pl.DataFrame:
-        with Folder(self.folder).checked():
-            return self.scan(table).collect()
-
-    def scan(self, table: str) -> pl.LazyFrame:
-        """One table, to be filtered before it is read."""
-        return scan(Folder(self.folder).file(OneOf(self.tables)("table", table)))
 
     @cached_property
     def summary(self) -> pl.DataFrame:

@@ -157,8 +157,8 @@ def _write_tables(completed: CompletedCells, labels: pl.DataFrame) -> None:
         try:
             merge_table(completed, table, labels)
         finally:
-            for piece in completed.folder.unfinished.glob("window-*"):
-                piece.unlink()
+            for window in completed.folder.unfinished.glob("window-*"):
+                window.unlink()
     completed.folder.drop_parts()
 
 

@@ -2,7 +2,7 @@
 
 import math
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -13,9 +13,7 @@ from netogeny.models.theory import Theory
 from netogeny.studies.comparisons import spec_column
 from netogeny.studies.folder import WINDOW
 from netogeny.studies.merging import data_columns
-
-if TYPE_CHECKING:
-    from netogeny.studies.results import StudyResults
+from netogeny.studies.tables import StoredTables
 
 VERDICTS = ("scale-free", "heavy-tailed", "light-tailed", "inconclusive")
 ANSWERS = ("yes", "up to a cutoff", "no", "undecided")
@@ -37,7 +35,7 @@ def theory_of(model: Model | None) -> Theory:
     return Theory() if model is None else model.theory
 
 
-def measure_summary(results: "StudyResults", settings: list[str] | None = None) -> pl.DataFrame:
+def measure_summary(results: StoredTables, settings: list[str] | None = None) -> pl.DataFrame:
     """Summarise the runs in which each measure is defined; `low` to `high` holds 95% of them."""
     if "measures" not in results.tables:
         return _summary(pl.LazyFrame(schema=_NO_MEASURES))
@@ -72,7 +70,7 @@ def _summary(rows: pl.LazyFrame) -> pl.DataFrame:
     return order.join(summary, on="setting", maintain_order="left_right")
 
 
-def verdict_counts(results: "StudyResults") -> pl.DataFrame:
+def verdict_counts(results: StoredTables) -> pl.DataFrame:
     """Count the verdicts, and the heavy-tailed runs that are a power law until it is `cut_off`.
 
     `exponent` is the mean of those runs and the scale-free ones.
@@ -97,7 +95,7 @@ def verdict_counts(results: "StudyResults") -> pl.DataFrame:
     )
 
 
-def answers(results: "StudyResults") -> pl.DataFrame:
+def answers(results: StoredTables) -> pl.DataFrame:
     """Take the settings that differ only in n together, and answer from the largest.
 
     Each of `ANSWERS` but the last takes 7 runs in 10. A power law that ends abruptly counts only
@@ -105,10 +103,14 @@ def answers(results: "StudyResults") -> pl.DataFrame:
     from the `smallest` size, and must be at least half the 1/(exponent - 1) of a power law.
     `group` is that of the first of the settings.
     """
-    verdicts = results.verdicts.with_columns(
-        spec=spec_column(),
-        process=spec_column().str.replace(r"([:,])n=\d+(,|$)", "$1").str.strip_suffix(","),
-    ).with_columns(pl.first("group").over("process"), alone=_answer(pl.lit(False)))
+    verdicts = (
+        verdict_counts(results)
+        .with_columns(
+            spec=spec_column(),
+            process=spec_column().str.replace(r"([:,])n=\d+(,|$)", "$1").str.strip_suffix(","),
+        )
+        .with_columns(pl.first("group").over("process"), alone=_answer(pl.lit(False)))
+    )
     ordered = pl.all().sort_by("nodes", "runs", maintain_order=True)
     by_process = verdicts.group_by("process", maintain_order=True)
     small, large = by_process.agg(ordered.first()), by_process.agg(ordered.last())
