@@ -101,3 +101,58 @@ def test_a_label_on_both_sides_is_never_taken_for_one_node():
     assert ng.modularity(graph, graph.by_label([0, 1, 0, 1])) == 0.5
     with pytest.raises(ValueError, match="such as 'left:1'"):
         ng.modularity(graph, {1: "a", 2: "b"})
+
+
+def weighted(edges, weights, n=None):
+    return ng.Graph.from_edges(edges, n, edge_attributes={"w": np.array(weights, float)})
+
+
+@given(multigraphs(20, 50), st.sampled_from([0.5, 1, 3]), st.data())
+def test_weighted_communities_are_scored_as_igraph_does_and_not_worth_merging(
+    case, resolution, data
+):
+    n, edges = case
+    values = st.sampled_from([0, 1e-30, 0.1, 1, 7.5, 1e6])
+    graph = weighted(edges, [data.draw(values) for _ in edges], n)
+    found = ng.communities(graph, weight="w", resolution=resolution, rng=1)
+    score = ng.modularity(graph, found, weight="w", resolution=resolution)
+    links = graph.with_edges_at(
+        (graph.edge_attributes["w"] > 0) & (np.diff(graph.edges)[:, 0] != 0)
+    )
+    if not links.n_edges:
+        assert math.isnan(score) and len(set(found)) == n
+        return
+    theirs, weights = igraph.Graph(n, links.edges.tolist()), links.edge_attributes["w"].tolist()
+    assert score == pytest.approx(theirs.modularity(found.tolist(), weights, resolution), abs=1e-9)
+    assert all(ng.components(links.subgraph(found == group)).max() == 0 for group in set(found))
+    for a, b in found[links.edges]:
+        merged = np.where(found == a, b, found).tolist()
+        assert theirs.modularity(merged, weights, resolution) <= score + 1e-8
+
+
+@pytest.mark.parametrize("unit", [1e-300, 1, 1e300])
+def test_weights_alone_can_make_the_groups_in_any_unit(unit):
+    pairs = np.argwhere(np.tri(30, k=-1))
+    graph = weighted(pairs, unit * np.where(pairs[:, 0] % 3 == pairs[:, 1] % 3, 5, 1))
+    found = ng.communities(graph, weight="w", rng=1)
+    assert found.tolist() == found[:3].tolist() * 10 and found.max() == 2
+    assert ng.modularity(graph, found, weight="w") == pytest.approx(675 / 975 - 1 / 3)
+    assert ng.communities(graph, rng=1).max() == 0
+
+
+def test_equal_weights_change_nothing():
+    graph = ng.ErdosRenyi(500, c=6).sample(rng=1)
+    found = ng.communities(weighted(graph.edges, [0.3] * graph.n_edges, 500), weight="w", rng=1)
+    assert (found == ng.communities(graph, rng=1)).all()
+
+
+def test_the_weighted_case(data):
+    source = data.parent / "cases/weighted-groups.csv"
+    found = ng.communities(source, weight="weight", rng=1)
+    assert (found.max(), ng.modularity(source, found, weight="weight")) == (1, 0.4375)
+
+
+@pytest.mark.parametrize(("value", "message"), [(-1, "negative"), (math.nan, "missing")])
+def test_a_bad_weight_is_named(value, message):
+    with pytest.raises(ValueError, match=message):
+        ng.communities(weighted([(0, 1), (1, 2)], [1, value]), weight="w")

@@ -3,15 +3,17 @@
 A level moves nodes between communities, splits each community into parts that are connected,
 and makes each part one node of the next level. It ends when no part can grow, so every community
 is connected. Gains are in edges: a node of degree k with w edges into a community of total degree
-d gains ``w - scale * k * d`` by joining it, where ``scale = resolution / 2E``.
+d gains ``w - scale * k * d`` by joining it, where ``scale = resolution / 2E``. With weights,
+an edge counts as many times as its weight, which is scaled to an integer so that sums are exact.
 """
 
 import numpy as np
 
-from netogeny.core.adjacency import Adjacency
+from netogeny.core.adjacency import Adjacency, frozen
 from netogeny.core.intrinsics import prefetch
 from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.types import Array, Floats, Int32s, Int64s
+from netogeny.measures.weighted_adjacency import WeightedAdjacency
 
 # A gain below this share of a node's degree may be rounding, and could cycle for ever.
 _ROUNDING = 1e-9
@@ -21,47 +23,93 @@ _RUNS = 256
 _PASSES, _FREE_STEPS = 7, 100_000
 # Up to about this many nodes, what is known of each stays in the processor's cache.
 _CACHED_NODES = 2**17
+# All weights together stay below 2 to this power, and so within a signed 64-bit integer.
+_WEIGHT_BITS = 62
+# The mask of a level that has a weight for each arc; no graph has 2**32 arcs.
+_EVERY_ARC = np.uint64(2**32 - 1)
 
 
 def leiden(
-    adjacency: Adjacency, resolution: float, iterations: int, rng: np.random.Generator
+    adjacency: Adjacency | WeightedAdjacency,
+    resolution: float,
+    iterations: int,
+    rng: np.random.Generator,
 ) -> Array:
     """Give each node a community, numbered from 0 without gaps. Each iteration refines the last."""
-    n, arcs = len(adjacency.indptr) - 1, len(adjacency.indices)
+    indptr, indices, weights, mask, strength = _first_level(adjacency)
+    n, arcs = len(indptr) - 1, len(indices)
     found = np.arange(n, dtype=np.uint32)
     if arcs:
-        work = np.zeros((11, n + 1), np.uint32)
+        level, scale = (indptr, indices, weights, mask, strength), resolution / int(strength.sum())
+        work, sums = np.zeros((8, n + 1), np.uint32), np.zeros((3, n + 1), weights.dtype)
         # A level is read from one of two buffers and merged into the other. Pages that are never
         # touched cost no memory.
-        starts, lists = np.empty((2, n + 1), np.int64), np.empty((2, 2, arcs + 1), np.int32)
+        buffers = (
+            np.empty((2, n + 1), np.int64),
+            np.empty((2, arcs + 1), np.int32),
+            np.empty((2, arcs + 1), weights.dtype),
+        )
         for _ in range(iterations):
-            draws = rng.random(min(n, _RUNS))
-            if not _iterate(*adjacency, resolution / arcs, draws, found, work, starts, lists):
+            if not _iterate(level, scale, rng.random(min(n, _RUNS)), found, work, sums, buffers):
                 break
     return found
+
+
+def _first_level(
+    adjacency: Adjacency | WeightedAdjacency,
+) -> tuple[Int64s, Int32s, Array, np.uint64, Int64s]:
+    """Give neighbour lists, their weights as positive integers, a mask, and each node's strength.
+
+    Arc ``j`` weighs ``weights[j & mask]``, so a mask of 0 reads a single 1 for every arc.
+    """
+    if isinstance(adjacency, Adjacency):
+        return *adjacency, np.ones(1, np.uint32), np.uint64(0), np.diff(adjacency.indptr)
+    indptr, indices, values = adjacency
+    if not values.all():  # An edge of weight 0 is no link.
+        kept = np.flatnonzero(values)
+        indptr, indices, values = (
+            frozen(kept.searchsorted(indptr)),
+            frozen(indices[kept]),
+            values[kept],
+        )
+    weights, strength = np.empty(len(values), np.int64), np.empty(len(indptr) - 1, np.int64)
+    unit = 2.0 ** (_WEIGHT_BITS - len(values).bit_length())
+    _to_integers(indptr, frozen(values), float(values.max(initial=0)), unit, weights, strength)
+    return indptr, indices, weights, _EVERY_ARC, strength
+
+
+@kernel
+def _to_integers(
+    indptr: Int64s, values: Floats, largest: float, unit: float, weights: Int64s, strength: Int64s
+) -> None:
+    """Scale `values` so that the `largest` weighs `unit`, and none less than 1."""
+    for v in range(len(strength)):
+        total = 0
+        for j in range(np.uint64(indptr[v]), np.uint64(indptr[v + 1])):
+            weights[j] = max(1, int(values[j] / largest * unit))
+            total += weights[j]
+        strength[v] = total
 
 
 @no_refcounts
 @kernel
 def _iterate(
-    indptr: Int64s,
-    indices: Int32s,
+    first: tuple,
     scale: float,
     draws: Floats,
     found: Array,
     work: Array,
-    starts: Array,
-    lists: Array,
+    sums: Array,
+    buffers: tuple,
 ) -> bool:
     """Improve `found` through all levels, and say whether any node moved."""
-    degree, community, part, total, link = work[0], work[1], work[2], work[3], work[4]
-    near, order, queue, flag, size, upper = work[5], work[6], work[7], work[8], work[9], work[10]
+    indptr, indices, weights, mask, strength = first
+    degree, total, link = sums[0], sums[1], sums[2]
+    community, part, near, order = work[0], work[1], work[2], work[3]
+    queue, flag, size, upper = work[4], work[5], work[6], work[7]
     n = len(found)
     for v in range(n):
-        degree[v], community[v], found[v], upper[v] = indptr[v + 1] - indptr[v], found[v], v, v
-    # The first level has no weights: a mask of 0 reads this one 1 for every arc.
-    weights, mask = lists[1, 1], np.uint64(0)
-    weights[0] = 1
+        degree[v], community[v], found[v], upper[v] = strength[v], found[v], v, v
     # Each of the graph's nodes is in `upper[found[v]]`, so small levels need not visit them all.
     side, moves, tracked = 0, 0, n
     while True:
@@ -72,7 +120,7 @@ def _iterate(
         if parts == n:
             break
         _number(n, part, size, total, community, degree, queue, flag, near, order)
-        merged = (starts[side], lists[side, 0], lists[side, 1])
+        merged = (buffers[0][side], buffers[1][side], buffers[2][side])
         _merge(level, parts, part, queue, flag, link, merged)
         if 8 * n > len(found):
             for v in range(len(found)):
@@ -82,7 +130,7 @@ def _iterate(
             for v in range(tracked):
                 upper[v] = part[upper[v]]
         indptr, indices, weights = merged
-        n, side, mask = parts, 1 - side, np.uint64(2**32 - 1)
+        n, side, mask = parts, 1 - side, _EVERY_ARC
     for v in range(len(found)):
         found[v] = upper[found[v]]
     return moves > 0
@@ -157,7 +205,7 @@ def _move(
             c = community[np.uint32(indices[j])]
             near[np.uint64(count)] = c
             count += link[c] == 0
-            link[c] += np.uint32(weights[j & mask])
+            link[c] += weights[j & mask]
         own, cost = community[v], scale * degree[v]
         total[own] -= degree[v]
         best, most = own, link[own] - cost * total[own] + _ROUNDING * degree[v]
@@ -241,7 +289,7 @@ def _refine(
             p = np.uint32(v ^ (v ^ part[u]) & -np.int64(community[u] == own))
             near[np.uint64(count)] = p
             count += link[p] == 0
-            link[p] += np.uint32(weights[j & mask])
+            link[p] += weights[j & mask]
         link[v] = 0
         best, most, cost = v, -_ROUNDING * degree[v], scale * degree[v]
         for i in range(count):
@@ -326,7 +374,7 @@ def _merge(
                 q = part[np.uint32(indices[j])]
                 new_indices[np.uint64(filled)] = q
                 filled += link[q] == 0
-                link[q] += np.uint32(weights[j & mask])
+                link[q] += weights[j & mask]
         for j in range(np.uint64(begin), np.uint64(filled)):
             q = np.uint32(new_indices[j])
             new_weights[j], link[q] = link[q], 0
