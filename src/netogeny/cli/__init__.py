@@ -18,8 +18,10 @@ from netogeny.core.discovery import import_modules
 from netogeny.core.files import discard_drafts
 from netogeny.core.phrases import printable
 
+# The arguments by which commands name a file to write.
 _OUTPUTS = ("output", "node_table")
 
+# Exit statuses, as shells use them: a usage error, 128 + SIGINT and 128 + SIGPIPE.
 _MISTAKE = 2
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141

@@ -12,6 +12,7 @@ from netogeny.core.kernel import kernel
 from netogeny.core.parallel import parallel_map, shares
 from netogeny.core.types import Array, Bools, Int32s, Int64s
 
+# Sorting this many arcs takes a few milliseconds, which repays handing them to another thread.
 _ARCS_WORTH_A_THREAD = 500_000
 
 

@@ -12,7 +12,9 @@ from netogeny.core.intrinsics import prefetch
 from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.types import Array, Floats, Int32s
 
+# Exponential draws made at once: enough to fill the vector registers several times.
 BATCH = 64
+# The bits of the float 1/√2.
 _BITS_OF_ROOT_HALF = 0x3FE6A09E667F3BCD
 
 

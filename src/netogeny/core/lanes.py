@@ -15,6 +15,7 @@ from numba.extending import intrinsic, models, register_model
 
 from netogeny.core.types import Array
 
+# Searches run at once: the bits of one cache line.
 LANES = 512
 
 _WORD = ir.IntType(64)

@@ -24,9 +24,23 @@ _requested: int | None = None
 
 
 def set_threads(threads: int | None) -> None:
-    """Use at most `threads` threads from now on, or every core if None.
+    """Limit the threads that every later call may use.
 
     The environment variable ``NETOGENY_THREADS`` sets the default. Results never depend on it.
+
+    Parameters
+    ----------
+    threads : int or None
+        The most threads to use, or None for the default: every core.
+
+    See Also
+    --------
+    run_study : Uses worker processes or a cluster instead.
+
+    Examples
+    --------
+    >>> set_threads(1)
+    >>> set_threads(None)
     """
     global _requested
     _requested = None if threads is None else Whole(1, 4096)("threads", threads)

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from netogeny.core.types import Floats
 
+# The conventional level of a test, used wherever a finding is called significant.
 LEVEL = 0.05
 
 # Values this close, relative to their size, differ only by rounding and count as ties.

@@ -14,9 +14,31 @@ _families: dict[str, type[Model]] = {}
 
 
 def register_model(name: str, title: str | None = None) -> Callable[[M], M]:
-    """Make a `Model` subclass known to specs, studies, `compare` and `identify` as `name`.
+    """Make a `Model` subclass known to specs, studies, `compare` and `identify`.
 
-    `title` is what reports call it, by default the name of the class.
+    Parameters
+    ----------
+    name : str
+        The model's name in a spec, such as ``"ba"``.
+    title : str, optional
+        What reports call it. The default is the name of the class.
+
+    Returns
+    -------
+    callable
+        A class decorator.
+
+    See Also
+    --------
+    Model : What the subclass has to define.
+    register_measure : The same for a measure.
+
+    Examples
+    --------
+    >>> from netogeny import BarabasiAlbert
+    >>> _ = register_model("ba", "Barabási-Albert")(BarabasiAlbert)
+    >>> parse_model("ba:n=10,m=2").title
+    'Barabási-Albert'
     """
 
     def register(family: M) -> M:
@@ -50,7 +72,22 @@ def build_model(name: str, settings: Mapping[str, Any]) -> Model:
 
 
 def parse_model(spec: str) -> Model:
-    """Make a model from a spec. A list is written with spaces or slashes: ``degrees=3/2/2/1``.
+    """Make a model from its spec, the form that the command line takes.
+
+    Parameters
+    ----------
+    spec : str
+        The model's name, a colon, and ``parameter=value`` pairs between commas. A list is
+        written with spaces or slashes, as in ``degrees=3/2/2/1``.
+
+    Returns
+    -------
+    Model
+        The model, whose `spec` gives the text back.
+
+    See Also
+    --------
+    register_model : Add a name of your own.
 
     Examples
     --------

@@ -10,11 +10,14 @@ import numpy as np
 from netogeny.core.graph import Graph
 from netogeny.models.base import Model
 
-# Sizes are nodes plus edges. A step of the search draws graphs of this total size, or one graph.
+# Each step of the search draws graphs with this many nodes plus edges in all, a few milliseconds'
+# work, but at least one graph and at most `_MOST_REPLICATES`.
 _SIZE_OF_A_STEP = 100_000
 _MOST_REPLICATES = 4
+# Ten halvings reach the resolution below, and Brent's method is seldom slower than halving.
 _MOST_STEPS = 10
-# Shares of the range: where a search stops, and a correction that needs no second one.
+# The search stops within the first share of the range. If correcting for the small samples moves
+# the answer by less than the second share, it is not corrected again.
 _RESOLUTION, _SMALL_STEP = 1e-3, 0.02
 # Closer than this many standard deviations, the data cannot tell two values apart.
 _CLOSE_ENOUGH = 0.3

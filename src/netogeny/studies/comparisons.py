@@ -14,8 +14,10 @@ from netogeny.nulls.two_sample import compare_samples
 from netogeny.studies.folder import Folder, scan
 from netogeny.studies.study import Study, stream
 
+# The stated limit on the tests of one study.
 MAX_PAIRS = 10**4
 
+# Pairs whose stored rows are read into memory together.
 _PAIRS_AT_ONCE = 64
 _COLUMNS: Any = (
     dict.fromkeys(("first", "second", "on"), pl.String)

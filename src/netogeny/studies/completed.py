@@ -11,10 +11,11 @@ from netogeny.studies.study import TABLES, Study
 
 
 class CompletedCells:
-    """A few bytes for each cell of the grid, in its order. Raises if `study` would lose a cell.
+    """The state of each cell of a study's grid, in a few bytes a cell.
 
-    `part` is where a cell's rows are, or else its failure, and -1 if it was never tried. A cell
-    that failed when asked to record more keeps the rows that it had, and is among the `errors`.
+    `part` numbers the file that holds a cell's rows or its error, and is -1 for a cell that was
+    never tried. A cell that failed when asked to record more keeps the rows that it had, and is
+    among the `errors`. A `study` that lacks a cell which the folder holds is refused.
     """
 
     def __init__(self, folder: Folder, study: Study, settings: pl.DataFrame) -> None:

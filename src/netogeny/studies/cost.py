@@ -16,6 +16,7 @@ from netogeny.studies.folder import Folder
 from netogeny.studies.study import Group, Recording, Study, written
 from netogeny.studies.study_file import StudyLike, inside, read_study
 
+# The columns of the table of settings that say what each will take.
 ESTIMATES = ("replicates", "cell_seconds", "cell_bytes")
 
 _DISTANCES = {"mean_distance", "diameter"}
@@ -50,7 +51,27 @@ def plan_study(
 ) -> StudyPlan:
     """Check a study and estimate its time and memory, without running or writing anything.
 
-    Cells that are finished in the folder `out` are not counted. Takes O(settings) time.
+    Parameters
+    ----------
+    study : str, path or mapping
+        A TOML file, ``"growth"`` or ``"random-graphs"``, or a mapping with a study file's keys.
+    out : path, optional
+        A folder that holds part of the study. Its finished cells are not counted.
+    seed, replicates : int, optional
+        These replace the values at the top of the file.
+
+    Returns
+    -------
+    StudyPlan
+        The cells that are left, and what they will take.
+
+    See Also
+    --------
+    run_study : Run it.
+
+    Notes
+    -----
+    Takes time in proportion to the number of settings.
 
     Examples
     --------
@@ -114,7 +135,10 @@ def _cell(value: object) -> object:
 
 
 def estimate(model: Model, recording: Recording) -> tuple[float, float]:
-    """The seconds and bytes of one cell, from the work that its kernels count."""
+    """Estimate the seconds and bytes of one cell.
+
+    Each term is a kernel's count of steps times its rough time a step on one core.
+    """
     n, edges = model.n_nodes, model.expected_edges
     size = n + edges
     seconds = 1e-4 + 5e-8 * size + 1e-8 * getattr(model, "sampling_work", 0)

@@ -20,6 +20,7 @@ from netogeny.tails.sample import tally
 
 # Up to this largest degree, a degree law is drawn value by value on linear axes.
 _NARROW = 40
+# Points of a curve on a log axis: about as many as a small panel can show.
 _POINTS = 60
 
 

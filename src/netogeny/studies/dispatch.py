@@ -11,9 +11,11 @@ from netogeny.measures.registry import measure_named
 from netogeny.studies.batches import Batch, Cell, Outcome, described, run_batch
 from netogeny.studies.study import Group
 
-# Long enough to hide the cost of sending it, short enough that workers end together.
+# A batch is long enough to hide the cost of sending it, and short enough that workers end together.
 _BATCH_SECONDS = 0.25
+# The cells in one batch, however fast they are, so that a message stays small.
 _MOST_CELLS = 2000
+# Seconds to wait for a batch before giving the caller a turn to save and show progress.
 _HEARTBEAT = 0.5
 _LOST = "the workers were lost; run the study again to go on"
 

@@ -23,6 +23,7 @@ from netogeny.core.files import PathLike, whole_file
 from netogeny.studies.batches import CELL, Batch, Outcome
 
 FORMAT = "netogeny-study"
+# The format that is written. Every earlier one must still open.
 FORMAT_VERSION = 1
 KEY = ["setting", "replicate"]
 WINDOW = 2**15
@@ -31,6 +32,7 @@ WINDOW = 2**15
 _CELLS: Any = {"model": pl.String, "setting": pl.String, "replicate": pl.Int64} | dict.fromkeys(
     ("recorded", "version", "error"), pl.String
 )
+# Finished cells are written out early once this many values wait in memory.
 _MOST_BUFFERED = 2**22
 _WINDOWS_OWN = {"desktop.ini", "Thumbs.db"}
 

@@ -18,11 +18,13 @@ from netogeny.studies.study import written
 from netogeny.studies.summaries import measure_summary, model_of, theory_of
 from netogeny.studies.tables import StoredTables
 
+# What a report can show and stay readable: its panels, and the curves of one panel.
 MOST_PANELS = 32
 MOST_CURVES = 6
 MOST_RUNS = 200
 """Curves are of the first so many replicates."""
 
+# The most and the fewest values of a parameter that a measure is drawn against.
 _MOST_POINTS = 200
 _FEWEST_FOR_SWEEP = 4
 _CURVES = {

@@ -53,9 +53,30 @@ class StudyResults(StoredTables, Result):
 
 
 def open_study(folder: PathLike) -> StudyResults:
-    """Open the folder that `run_study` wrote. Tables are read only when they are asked for.
+    """Open the folder that `run_study` wrote, in this release or any earlier one.
 
-    Every release opens the folders of earlier ones.
+    Parameters
+    ----------
+    folder : path
+        The folder of a finished study.
+
+    Returns
+    -------
+    StudyResults
+        The tables, which are read only when they are asked for.
+
+    See Also
+    --------
+    run_study : Write the folder, or finish it.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> from netogeny import run_study
+    >>> with tempfile.TemporaryDirectory() as out:
+    ...     _ = run_study({"replicates": 3, "models": {"ba": {"n": 50, "m": 2}}}, out, report=False)
+    ...     open_study(out).cells
+    3
     """
     files = Folder(folder)
     if (manifest := files.manifest()) is None:

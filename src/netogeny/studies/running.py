@@ -27,8 +27,10 @@ from netogeny.studies.study import TABLES, Group, Study
 from netogeny.studies.study_file import StudyLike, read_study
 from netogeny.studies.workers import LocalWorkers
 
+# Tasks assumed to run at once on an executor, which has no way to say.
 USUAL_WORKERS = 32
 
+# The memory of a worker process that has imported NumPy and Numba, before it holds any graph.
 _PROCESS_BYTES = 2e8
 
 
@@ -51,18 +53,28 @@ def run_study(
 
     Parameters
     ----------
-    study
+    study : str, path or mapping
         A TOML file, ``"growth"`` or ``"random-graphs"``, or a mapping with a study file's keys.
-    out
+    out : path
         A new or empty folder, or one that holds part of this study.
-    executor
+    executor : concurrent.futures.Executor, optional
         Where cells run; by default on every core of this machine. Workers need no shared disk.
-    workers
+    workers : int, optional
         How many tasks run at once, if not the number of cores, or 32 on an `executor`.
-    seed, replicates
+    seed, replicates : int, optional
         These replace the values at the top of the file. With no seed, a new folder draws one.
-    report
+    report : bool, optional
         Whether to write ``report.html``.
+
+    Returns
+    -------
+    StudyResults
+        The tables, which are read from the folder when they are asked for.
+
+    See Also
+    --------
+    plan_study : Estimate the time and memory first.
+    open_study : Open the folder again later.
 
     Notes
     -----

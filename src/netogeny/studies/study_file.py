@@ -25,6 +25,7 @@ from netogeny.studies.study import Comparison, Group, Recording, Study, written
 
 StudyLike: TypeAlias = PathLike | Mapping[str, Any]
 
+# The stated limits of a study, which keep its list of cells within memory.
 MAX_SETTINGS = 10**6
 MAX_CELLS = 10**7
 MAX_POINTS = 10**6

@@ -3,6 +3,7 @@
 Cells spend much of their time in Python, so threads alone do not scale. The standard library's
 process pool would re-run a script that has no ``__main__`` guard, outlive a parent that is killed,
 lose every task when one worker dies, and make a study of a second wait for its workers to start.
+loky mends only the first of these.
 """
 
 import logging

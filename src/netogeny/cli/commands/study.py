@@ -6,6 +6,7 @@ from cyclopts import Parameter
 
 from netogeny.cli.common import Common, Count
 
+# The exit status of a study that finished with some failed cells.
 _SOME_FAILED = 1
 
 

@@ -17,9 +17,12 @@ from netogeny.measures.degrees import degrees
 
 # Above this degree, Poisson noise is small beside the degree itself.
 _NOISY_DEGREE = 100
+# Poisson means that the mixture may use, and the steps of expectation-maximisation and of the
+# correction for capped chances. These are conventions, checked by the calibration of `identify`.
 _GRID, _EM_STEPS, _CAP_STEPS = 50, 200, 12
 # Modularity splits large sparse blocks, which a lower resolution keeps whole.
 _RESOLUTIONS = (1.0, 0.65)
+# Passes over the nodes, for the blocks to move from the best partition to a typical one.
 _SWEEPS = 20
 
 

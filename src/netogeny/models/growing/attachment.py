@@ -17,8 +17,12 @@ from netogeny.models.sampling.sum_tree import draw_item, set_weight, sum_tree, t
 
 # Draws are made this many edges ahead, so that their cache misses overlap.
 _AHEAD = 512
+# Rejection sampling is used only if it keeps at least this share of draws. Below it a tree is
+# faster.
 _LEAST_ACCEPTED = 0.01
+# Empty tables tell the urn to keep every draw.
 _ACCEPT_ALL = np.empty(0), np.empty(0, np.int32)
+# What `seat` holds for a node that is not among the hubs.
 _IN_TREE, _TAKEN = -1, -2
 
 

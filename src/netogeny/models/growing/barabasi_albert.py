@@ -34,6 +34,10 @@ class BarabasiAlbert(GrowthModel):
     ``ceil(m) + 1`` nodes instead. Sampling takes O(E) time, or O(E log n) if the power is above 1
     or some weights are close to 0.
 
+    References
+    ----------
+    .. [1] A.-L. Barabási and R. Albert, Science 286, 509 (1999).
+
     Examples
     --------
     >>> BarabasiAlbert(n=100, m=3).sample(rng=1)

@@ -20,6 +20,7 @@ from netogeny.models.registry import register_model
 from netogeny.models.sampling.neighbour_lists import empty_lists, link_rows, pool_size
 from netogeny.models.simulation_fit import fit_by_simulation
 
+# A fit searches p from here up, since p = 0 makes no graph.
 _LEAST_FITTED = 0.001
 
 
@@ -32,6 +33,10 @@ class DuplicationDivergence(Model):
     connected and has no triangle. The mean degree is bounded for p < 1/2 and grows as
     ``n ** (2p - 1)`` above; runs differ widely. Sampling takes close to O(E) time. `fit` matches
     the typical number of edges by simulation.
+
+    References
+    ----------
+    .. [1] I. Ispolatov, P. L. Krapivsky and A. Yuryev, Phys. Rev. E 71, 061911 (2005).
 
     Examples
     --------

@@ -22,6 +22,10 @@ class BianconiBarabasi(GrowthModel):
     older nodes. Samples keep it as the node attribute ``fitness``. Sampling takes O(E) time.
     `fit` matches `m` to the edges.
 
+    References
+    ----------
+    .. [1] G. Bianconi and A.-L. Barabási, Europhys. Lett. 54, 436 (2001).
+
     Examples
     --------
     >>> BianconiBarabasi(n=100, m=3).sample(rng=1).node_attributes["fitness"].shape

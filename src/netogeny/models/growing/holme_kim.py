@@ -29,6 +29,10 @@ class HolmeKim(GrowthModel):
     is none, it is preferential too, so ``p=0`` is the Barabási-Albert model. Sampling takes O(E)
     time. `fit` matches `m` to the edges, and `p` to the average clustering by simulation.
 
+    References
+    ----------
+    .. [1] P. Holme and B. J. Kim, Phys. Rev. E 65, 026107 (2002).
+
     Examples
     --------
     >>> HolmeKim(n=100, m=3, p=0.5).sample(rng=1)

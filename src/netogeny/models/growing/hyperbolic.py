@@ -24,8 +24,12 @@ from netogeny.models.theory import Theory
 
 # Each ring holds this many times the nodes of the one inside it.
 _RING_RATIO = 4
+# A sample is cut into parts for threads: at least about a millisecond of work each, and at most 8.
 _NODES_IN_A_PART, _MOST_PARTS = 2000, 8
-_LEAST_BETA, _COLD, _HOTTEST = 0.01, 0.2, 0.99
+# A fit stays just inside the open ends of the ranges of beta and temperature.
+_LEAST_BETA, _HOTTEST = 0.01, 0.99
+# Below this temperature the degrees hardly depend on it, so beta need not be fitted again.
+_COLD = 0.2
 
 
 @register_model("hyperbolic", "hyperbolic")
@@ -41,6 +45,11 @@ class Hyperbolic(GrowthModel):
 
     Sampling takes O(E √m + n log n) time. `fit` matches `m` to the edges, and by simulation
     `beta` to the spread of degrees and `temperature` to the average clustering.
+
+    References
+    ----------
+    .. [1] F. Papadopoulos, M. Kitsak, M. Á. Serrano, M. Boguñá and D. Krioukov, Nature 489, 537
+       (2012).
 
     Examples
     --------

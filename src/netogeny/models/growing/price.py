@@ -23,6 +23,10 @@ class Price(GrowthModel):
     every node `m` out-edges. In-degrees follow a power law with exponent ``2 + offset / m``.
     `fit` takes a directed graph, and finds the offset by maximum likelihood. Sampling takes O(E).
 
+    References
+    ----------
+    .. [1] D. de Solla Price, J. Am. Soc. Inf. Sci. 27, 292 (1976).
+
     Examples
     --------
     >>> Price(n=100, m=2).sample(rng=1)

@@ -20,6 +20,7 @@ from netogeny.models.registry import register_model
 from netogeny.models.sampling.edge_set import Layout, add, edge_code, empty_edge_set, holds
 from netogeny.models.theory import Prediction, Theory
 
+# The formula for the variance carries a caveat above this density, by convention.
 _SPARSE = 0.1
 
 
@@ -76,12 +77,17 @@ class StaticAttachmentTheory(Theory):
 @register_model("model-b", "static attachment")
 @dataclass(frozen=True)
 class StaticAttachment(Model):
-    """Model B, preference without growth: a fixed set of nodes gains edges by degree.
+    """Preference without growth: a fixed set of nodes gains edges by degree.
 
     All nodes are there, isolated, from the start. Each step picks a node uniformly and links it
     to `m` distinct nodes that are not yet its neighbours, or to all that are left, drawn with
     weight degree + 1. A sample's `times` are the steps. Sampling takes O(n + E) time while the
     graph is sparse and about O(E log n) to fill it; steps after that cost nothing.
+
+    References
+    ----------
+    .. [1] A.-L. Barabási, R. Albert and H. Jeong, Physica A 272, 173 (1999), where it is
+       called model B.
 
     Examples
     --------

@@ -14,10 +14,15 @@ from netogeny.models.registry import register_model
 @register_model("model-a", "uniform attachment")
 @dataclass(frozen=True)
 class UniformAttachment(GrowthModel):
-    """Model A, growth without preference: newcomers link to nodes chosen uniformly.
+    """Growth without preference: newcomers link to nodes chosen uniformly.
 
     It starts as `BarabasiAlbert` does and has as many edges, but its degrees are geometric, with
     variance ``m * (m + 1)``. Sampling takes O(E) time.
+
+    References
+    ----------
+    .. [1] A.-L. Barabási, R. Albert and H. Jeong, Physica A 272, 173 (1999), where it is
+       called model A.
 
     Examples
     --------

@@ -35,10 +35,13 @@ from netogeny.models.simulation_fit import fit_by_simulation
 from netogeny.models.static.erdos_renyi import ErdosRenyi
 from netogeny.models.theory import Theory
 
+# The default start: a small random graph that almost surely has edges to copy.
 _N0, _P0 = 10, 0.3
-# The starts that a fit tries: the least and the first mean degree, and the most of the nodes.
+# A fit searches over the size of the start. The start's mean degree is at least the first number
+# and is first tried at the second. The third is the largest share of the nodes that it may hold.
 _SPARSEST_START, _USUAL_START, _LARGEST_START = 0.5, 2, 0.5
-# Modularity is fitted on samples of so many nodes plus edges, and shows q from this value up.
+# Modularity is matched on samples of this many nodes plus edges. It cannot tell apart values of q
+# below the second number.
 _FITTED_SIZE, _LEAST_SEEN = 30_000, 0.2
 
 
@@ -63,6 +66,10 @@ class VertexCopying(Model):
     Growth starts from G(`n0`, `p0`) or from `start`. A directed model may give `m` instead, to
     start from the complete graph on ``ceil(m) + 1`` nodes and have mean out-degree `m`. `fit`
     gives the directed model for a directed graph. Sampling takes O(n + E) time.
+
+    References
+    ----------
+    .. [1] R. Kumar and others, Proc. 41st FOCS, 57 (2000).
 
     Examples
     --------

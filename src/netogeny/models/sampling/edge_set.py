@@ -17,6 +17,7 @@ from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.limits import require_memory
 from netogeny.core.types import Array
 
+# At this load, a Poisson count overflows a bucket's 15 slots less than once in 10,000.
 _EDGES_PER_BUCKET = 5
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from netogeny.core.kernel import kernel
 from netogeny.core.types import Int32s, Int64s
 
+# The room that a list starts with. It must be a power of two.
 _SHORTEST = 8
 
 

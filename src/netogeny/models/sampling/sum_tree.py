@@ -9,6 +9,7 @@ import numpy as np
 from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.types import Floats
 
+# With the root here, each group of eight children starts at a multiple of eight.
 _ROOT = 7
 
 

@@ -12,7 +12,9 @@ from numpy.typing import ArrayLike
 
 from netogeny.core.types import Array, Floats
 
+# At a threshold Newton's method only halves its error, so this many steps reach full precision.
 _NEWTON_STEPS = 100
+# Degrees within 1% of one another are merged, which bounds the work however large the hubs are.
 _BIN_RATIO = 1.01
 # Stands for certainty, whose complement has no logarithm.
 _NEARLY_ONE = 1 - 2**-53

@@ -34,6 +34,10 @@ class ChungLu(Model):
     weights at the quantiles of a power law. `fit` takes the degrees of the simple undirected
     graph. A sample takes O(n + E) time.
 
+    References
+    ----------
+    .. [1] F. Chung and L. Lu, Ann. Comb. 6, 125 (2002).
+
     Examples
     --------
     >>> ChungLu([4, 4, 4, 4]).sample(rng=1)

@@ -16,6 +16,7 @@ from netogeny.models.static.branching import Branching
 
 # Theory lists this many degrees one by one, and lumps the rest at their mean.
 _LISTED = 2**16
+# Sequences drawn before a law is refused as having no simple graph.
 _TRIES = 100
 
 

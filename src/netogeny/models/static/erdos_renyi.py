@@ -29,6 +29,10 @@ class ErdosRenyi(Model):
     every graph with that many is equally likely. `fit` gives G(n, p) at the density of the simple
     undirected graph. A sample takes O(n + E) time.
 
+    References
+    ----------
+    .. [1] E. N. Gilbert, Ann. Math. Stat. 30, 1141 (1959).
+
     Examples
     --------
     >>> ErdosRenyi(100, edges=250).sample(rng=1)

@@ -31,6 +31,10 @@ class Geometric(Model):
     position, which samples keep as the node attributes ``x`` and ``y``. Sampling takes O(n + E)
     time. `fit` matches the mean degree.
 
+    References
+    ----------
+    .. [1] J. Dall and M. Christensen, Phys. Rev. E 66, 016121 (2002).
+
     Examples
     --------
     >>> round(Geometric(n=1001, c=10).radius, 4)

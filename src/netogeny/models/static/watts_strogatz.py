@@ -33,6 +33,10 @@ class WattsStrogatz(Model):
     simple, with nk/2 edges. Sampling takes O(n + E) time. `fit` rounds the mean degree to an
     even `k`, and takes `p` from the share of the ring's triangles that are left.
 
+    References
+    ----------
+    .. [1] D. J. Watts and S. H. Strogatz, Nature 393, 440 (1998).
+
     Examples
     --------
     >>> WattsStrogatz(n=20, k=4, p=0.1).sample(rng=1)

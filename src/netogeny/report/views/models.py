@@ -18,4 +18,5 @@ def _model(model: dict[str, Any]) -> Section:
         for p in model["parameters"]
     ]
     table = Table(["parameter", "meaning", "range", "default"], rows)
-    return Section(f"{model['name']} ({model['class']})", [Text(model["summary"]), table])
+    title = f"{model['title']} (spec {model['name']}, class {model['class']})"
+    return Section(title, [Text(model["summary"]), table])

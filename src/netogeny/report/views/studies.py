@@ -17,6 +17,7 @@ from netogeny.studies.panels import MOST_CURVES, MOST_PANELS, MOST_RUNS, Panel
 from netogeny.studies.results import StudyResults
 from netogeny.studies.summaries import AGREEMENT, ANSWERS, VERDICTS, measure_summary
 
+# How much the report shows. The tables in the study's folder hold everything.
 _MOST_ROWS = 200
 _MOST_SETTINGS = 21
 _MOST_FAILURES = 10
