@@ -1,4 +1,6 @@
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
 
 from netogeny.cli.commands.convert import Destination, Format, NodeTable, write_network
 from netogeny.cli.common import Common
@@ -7,11 +9,23 @@ from netogeny.cli.source import Reading, Source, load
 if TYPE_CHECKING:
     from netogeny.core.graph import Graph
 
+KeepOption = Annotated[
+    list[str] | None,
+    Parameter(
+        consume_multiple=True,
+        negative=(),
+        help="What the random networks keep besides degrees: any of mutual, strengths, mixing, "
+        "triangles and groups; or edges, to shuffle only the weights.",
+    ),
+]
+
 
 def rewire(
     source: Source,
     /,
     *,
+    keep: KeepOption = None,
+    groups: str | None = None,
     swaps_per_edge: float | None = None,
     output: Destination = "-",
     to: Format = None,
@@ -25,8 +39,10 @@ def rewire(
 
     Parameters
     ----------
+    groups
+        The node attribute whose groups are kept. The default is the network's communities.
     swaps_per_edge
-        Swaps to attempt for each edge. The default is 10, or more where 10 do not mix.
+        Swaps to attempt for each edge. The default is as many as a trial run takes to mix.
     """
     from dataclasses import replace
 
@@ -34,7 +50,12 @@ def rewire(
     from netogeny.models.static.configuration import Configuration
 
     def rewired() -> "Graph":
-        model = Configuration(start=load(source, reading, common), swaps_per_edge=swaps_per_edge)
+        model = Configuration(
+            start=load(source, reading, common),
+            keep=keep,
+            groups=groups,
+            swaps_per_edge=swaps_per_edge,
+        )
         notes = (*model.start.provenance.sentences(), model.mixing().sentence)
         return replace(model.sample(rng=common.rng), provenance=Provenance(notes=notes))
 

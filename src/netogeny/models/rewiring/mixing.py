@@ -71,6 +71,7 @@ class Mixing(Result):
     mixed: bool
     steps: tuple[int, ...]
     shares_left: tuple[float, ...]
+    kept: str = "degrees"
 
     @property
     def table(self) -> "pl.DataFrame":
@@ -80,6 +81,8 @@ class Mixing(Result):
 
     @property
     def sentence(self) -> str:
+        if self.kept == "edges":
+            return "The edges stay where they are, and their attributes are shuffled."
         if not self.possible:
             return "Only one simple graph has these degrees, so no swap was possible."
         effort = (

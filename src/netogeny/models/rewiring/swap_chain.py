@@ -23,7 +23,7 @@ from netogeny.models.sampling.edge_set import (
 )
 
 # Control returns to Python this often, so that an interrupt is heard.
-_STEPS_PER_CALL = 2**24
+STEPS_PER_CALL = 2**24
 _BATCH, _AHEAD = 256, 24
 # The rows of a batch's plan: the end drawn, the four nodes, and the codes of the four edges.
 _OTHER, _A, _B, _C, _D, _AB, _CD, _AD, _CB, _PLAN_SIZE = range(0, 10 * _BATCH, _BATCH)
@@ -35,21 +35,26 @@ class SwapChain:
     def __init__(self, n: int, edges: Int32s, ordered: bool, rng: np.random.Generator) -> None:
         self.edges = edges.copy()
         self.attempted = self.accepted = 0
-        self._key = stream_key(rng)
+        self.key = stream_key(rng)
         self._set = empty_edge_set(n, len(edges) + 2, ordered=ordered)
-        _visit(_ends(self.edges), *self._set, True)
+        add_edges(self.edges, *self._set)
 
     def run_to(self, attempts: int) -> None:
         """Walk on until this many swaps have been attempted in all."""
         ends, plan = _ends(self.edges), np.empty(_PLAN_SIZE, np.uint64)
         while len(self.edges) and self.attempted < attempts:
-            stop = min(attempts, self.attempted + _STEPS_PER_CALL)
-            self.accepted += _walk(ends, *self._set, self._key, self.attempted, stop, plan)
+            stop = min(attempts, self.attempted + STEPS_PER_CALL)
+            self.accepted += _walk(ends, *self._set, self.key, self.attempted, stop, plan)
             self.attempted = stop
 
     def count_present(self, edges: Int32s) -> int:
         """Count those of `edges` that the graph now has."""
         return _visit(_ends(edges.copy()), *self._set, False)
+
+
+def add_edges(edges: Int32s, table: Array, layout: Layout) -> None:
+    """Put distinct `edges`, in a writable array, into an empty edge set."""
+    _visit(_ends(edges), table, layout, True)
 
 
 def _ends(edges: Int32s) -> Array:

@@ -1,20 +1,34 @@
 """Rewiring: a uniformly random simple graph with the degrees of a given one."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 
 from netogeny.core.checks import Number
 from netogeny.core.graph import Graph
+from netogeny.core.phrases import percent
 from netogeny.core.provenance import Provenance
 from netogeny.core.seeds import as_generator
 from netogeny.core.types import Array, GraphLike, Int32s, Seed
 from netogeny.io.convert import as_graph
+from netogeny.measures.node_values import NodeValues, as_partition
+from netogeny.measures.weighted_adjacency import weighted_simple
+from netogeny.models.rewiring.constrained import ConstrainedRewiring
+from netogeny.models.rewiring.constraints import Keep, checked_keep, kept_text
 from netogeny.models.rewiring.degree_sequences import is_rigid
+from netogeny.models.rewiring.edge_values import (
+    FixedEdges,
+    shared_edges,
+    shuffled_attributes,
+    with_edges,
+)
 from netogeny.models.rewiring.mixing import Checkpoint, Mixing, attempts_needed, has_levelled_off
 from netogeny.models.rewiring.swap_chain import SwapChain
+
+Sampler: TypeAlias = "Rewiring | ConstrainedRewiring | FixedEdges"
 
 SWAPS_PER_EDGE = Number(0, 10**6)
 
@@ -25,32 +39,114 @@ _TRIAL_ATTEMPTS = 5 * 10**7
 _FEW_EDGES, _MOST_RUNS = 60, 8
 
 
-def rewire(graph: GraphLike, *, swaps_per_edge: float | None = None, rng: Seed = None) -> Graph:
-    """Shuffle the edges of the simple graph by swaps that keep every node's degree.
+def rewire(
+    graph: GraphLike,
+    *,
+    keep: Keep = (),
+    weight: str | None = None,
+    groups: NodeValues | None = None,
+    swaps_per_edge: float | None = None,
+    rng: Seed = None,
+) -> Graph:
+    """Draw a random graph with the degrees of a network, and whatever else `keep` names.
 
-    A directed graph keeps in- and out-degrees, and a bipartite one its sides. Labels and node
-    attributes are kept; times and edge attributes are not. For many samples, or evidence of
-    mixing, use `Configuration.fit`.
+    Loops are dropped and repeated edges merged, and then edges swap their ends. A directed graph
+    keeps in- and out-degrees, and a bipartite one its sides. Labels and node attributes stay, edge
+    attributes are shuffled over the new edges, and times are dropped.
 
     Parameters
     ----------
-    swaps_per_edge
-        Swaps to attempt for each edge. The default is 10, or more where a trial run shows that
-        10 do not mix.
+    graph : GraphLike
+        The network.
+    keep : str or sequence of str, optional
+        What to keep besides degrees. On a directed network any of these brings "mutual" with it.
+
+        - "mutual": each node's number of mutual links.
+        - "strengths": each node's total weight, in and out. Single weights change.
+        - "mixing": the number of edges between each two degrees, and so the assortativity.
+        - "triangles": the number of triangles at nodes of each range of degrees, on average.
+        - "groups": the number of edges inside each group and between each two.
+        - "edges": every edge, so that only the edge attributes are shuffled.
+    weight : str, optional
+        The edge attribute that is summed over repeated edges, and whose strengths can be kept.
+        By default it is "weight" if strengths are kept.
+    groups : str, array_like or mapping, optional
+        The groups to keep, in any form that `modularity` takes. By default they are communities.
+    swaps_per_edge : float, optional
+        Swaps to attempt for each edge. By default a trial run finds how many it takes to mix.
+    rng : int or numpy.random.Generator, optional
+        The source of randomness.
+
+    Returns
+    -------
+    Graph
+        A simple graph on the same nodes. With `keep`, its `provenance` says what share of the
+        network's edges it still holds.
+
+    See Also
+    --------
+    Configuration : The same as a model, for many samples and for evidence of mixing.
+    compare : Find which of these constraints explains each measure.
 
     Notes
     -----
-    Takes O(n + E * swaps_per_edge) time and 21 bytes an edge.
+    Takes O(n + E * swaps_per_edge) time, times the typical degree if triangles are kept.
+
+    References
+    ----------
+    .. [1] C. Orsini and others, Quantifying randomness in real networks, Nature Communications 6,
+       8627 (2015).
 
     Examples
     --------
     >>> rewire([(0, 1), (1, 2), (2, 3), (3, 4)], rng=1).degrees.tolist()
     [1, 2, 2, 2, 1]
+    >>> import netogeny as ng
+    >>> g = ng.example("les-miserables")
+    >>> null = rewire(g, keep=["mixing", "triangles", "groups"], rng=1)
+    >>> round(ng.assortativity(g), 4), round(ng.assortativity(null), 4)
+    (-0.1652, -0.1652)
     """
     if swaps_per_edge is not None:
         swaps_per_edge = SWAPS_PER_EDGE("swaps_per_edge", swaps_per_edge)
-    simple = as_graph(graph).simplified(directed=True)
-    return Rewiring(simple, swaps_per_edge).sample(as_generator(rng))
+    graph = as_graph(graph)
+    keep = checked_keep(keep, graph)
+    simple = simple_start(graph, keep, weight)
+    sample = rewiring_of(simple, keep, weight, groups, swaps_per_edge).sample(as_generator(rng))
+    if not keep or not simple.n_edges:
+        return sample
+    held = percent(shared_edges(simple, sample.edges) / simple.n_edges)
+    note = f"Rewired to keep {kept_text(keep)}, it still holds {held} of the original edges."
+    return replace(sample, provenance=Provenance(notes=(*sample.provenance.notes, note)))
+
+
+def simple_start(graph: Graph, keep: tuple[str, ...], weight: str | None) -> Graph:
+    """Give the simple graph to rewire, with its direction, and `weight` summed over repeats."""
+    if "strengths" in keep:
+        return weighted_simple(graph, weight or "weight", "strength", directed=True)
+    if weight is not None:
+        return weighted_simple(graph, weight, "signed", directed=True)
+    return graph.simplified(directed=True)
+
+
+def rewiring_of(
+    graph: Graph,
+    keep: tuple[str, ...],
+    weight: str | None,
+    groups: NodeValues | None,
+    swaps_per_edge: float | None,
+) -> Sampler:
+    """Choose the sampler for a simple graph and a checked `keep`."""
+    if groups is not None and "groups" not in keep:
+        raise ValueError("groups goes only with keep='groups'")
+    partition = None if groups is None else as_partition(graph, groups)
+    if keep == ("edges",):
+        return FixedEdges(graph)
+    plain = Rewiring(graph, swaps_per_edge)
+    # Where the degrees allow only one graph, its weights may still have room to move.
+    if not keep or not graph.n_edges or not (plain.swapped_edges or "strengths" in keep):
+        return plain
+    return ConstrainedRewiring(graph, keep, swaps_per_edge, weight or "weight", partition)
 
 
 def edge_pools(graph: Graph) -> list[Int32s]:
@@ -63,17 +159,10 @@ def edge_pools(graph: Graph) -> list[Int32s]:
     return [np.where(backward[:, None], graph.edges[:, ::-1], graph.edges)]
 
 
-def with_pools(graph: Graph, pools: list[Int32s], *notes: str) -> Graph:
-    """Give the nodes of `graph` with other edges."""
-    return Graph(
-        graph.n_nodes,
-        pools[0] if len(pools) == 1 else np.concatenate(pools),
-        directed=graph.directed,
-        labels=graph.labels,
-        sides=graph.sides,
-        node_attributes=graph.node_attributes,
-        provenance=Provenance(notes=notes),
-    )
+def with_pools(graph: Graph, pools: list[Int32s], rng: Seed, *notes: str) -> Graph:
+    """Give the nodes of `graph` with other edges, over which its edge attributes are shuffled."""
+    edges = pools[0] if len(pools) == 1 else np.concatenate(pools)
+    return with_edges(graph, edges, shuffled_attributes(graph, len(edges), rng), *notes)
 
 
 class Rewiring:
@@ -92,13 +181,14 @@ class Rewiring:
 
     def sample(self, rng: np.random.Generator) -> Graph:
         if not self._free:
-            return with_pools(self.graph, [self.graph.edges], self.mixing.sentence)
+            return with_pools(self.graph, [self.graph.edges], rng, self.mixing.sentence)
         pools = list(self._fixed)
         for pool in self._free:
             chain = pool.chain(rng)
             chain.run_to(math.ceil(self.swaps_per_edge * len(chain.edges)))
             pools.append(pool.flipped(chain.edges))
-        return with_pools(self.graph, pools)
+        # Seeded by the chain, so that what the caller draws next does not depend on attributes.
+        return with_pools(self.graph, pools, int(chain.key))
 
     @property
     def swaps_per_edge(self) -> float:

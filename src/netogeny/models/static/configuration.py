@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from netogeny.core.checks import Number, OneOf, Whole
 from netogeny.core.draws import shuffled
-from netogeny.core.graph import Graph, unchecked
+from netogeny.core.graph import Graph
 from netogeny.core.limits import MAX_NODES, require_graph_fits
 from netogeny.core.phrases import listed
 from netogeny.core.types import Int32s, Int64s
@@ -17,6 +17,7 @@ from netogeny.io.convert import as_graph
 from netogeny.measures.projection import onto_first_side, projection_size
 from netogeny.models.base import Model
 from netogeny.models.registry import register_model
+from netogeny.models.rewiring.constraints import checked_keep, kept_text
 from netogeny.models.rewiring.degree_sequences import (
     amounts,
     degree_sequence,
@@ -25,17 +26,22 @@ from netogeny.models.rewiring.degree_sequences import (
     kleitman_wang,
     shown,
 )
+from netogeny.models.rewiring.edge_values import shuffled_attributes
 from netogeny.models.rewiring.mixing import Mixing
 from netogeny.models.rewiring.swaps import (
     SWAPS_PER_EDGE,
     USUAL_SWAPS_PER_EDGE,
     Rewiring,
+    Sampler,
     edge_pools,
+    rewiring_of,
+    simple_start,
     with_pools,
 )
 from netogeny.models.static.branching import Branching
 from netogeny.models.static.degree_laws import DegreeLaw, Poisson, Tabled, discrete_law
 from netogeny.models.static.theory import DegreeTheory
+from netogeny.models.theory import Theory
 
 _METHODS = OneOf(("uniform", "stubs", "erased"))
 
@@ -80,15 +86,22 @@ class Configuration(Model):
         default=None, repr=False
     )
 
+    keep: Annotated[Any, "what else of start is kept, as in rewire (Python only)"] = ()
+    weight: Annotated[str | None, "edge attribute of start with strengths (Python only)"] = None
+    groups: Annotated[Any, "groups of start to keep (Python only)"] = field(
+        default=None, repr=False
+    )
+
     __eq__, __hash__ = object.__eq__, object.__hash__
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.start is not None:
-            start = as_graph(self.start).simplified(directed=True)
+            keep = checked_keep(self.keep, start := as_graph(self.start))
+            start = simple_start(start, keep, self.weight)
             if self.degrees is not None and not np.array_equal(self.degrees, start.degrees):
                 raise ValueError("degrees must be those of start, if both are given")
-            vars(self).update(start=start, degrees=start.degrees)
+            vars(self).update(start=start, degrees=start.degrees, keep=keep)
         sources = ("degrees", "alpha", "c", "law")
         given = [name for name in sources if getattr(self, name) is not None]
         if len(given) != 1:
@@ -102,11 +115,17 @@ class Configuration(Model):
             ("kmax", self.kmax is not None and not from_law, "a degree law"),
             ("kmin", self.kmin != 1 and self.alpha is None, "alpha"),
             ("swaps_per_edge", self.swaps_per_edge is not None and not self._swaps, "uniform"),
+            ("keep", self.keep and not self._swaps, "uniform"),
+            ("keep", self.keep and self.start is None, "start, a network"),
+            ("weight", self.weight is not None and self.start is None, "start, a network"),
+            ("groups", self.groups is not None and "groups" not in self.keep, "keep='groups'"),
         ):
             if stray:
                 raise ValueError(f"{name} goes only with {needed}; got {getattr(self, name)}")
         if from_law:
             _ = self._law
+        elif self.keep:
+            vars(self)["title"] = f"configuration with {kept_text(self.keep)}"
         elif self._origin is not None:
             vars(self)["title"] = "projected bipartite configuration"
         elif self.start is None:
@@ -157,7 +176,17 @@ class Configuration(Model):
 
     @property
     def _origin(self) -> Graph | None:
-        return None if self.start is None else self.start.projected_from
+        return None if self.start is None or self.keep else self.start.projected_from
+
+    @property
+    def description(self) -> str:
+        """The samples' name in a sentence, such as "random networks with the same degrees"."""
+        if self.keep == ("edges",):
+            return "copies of the network with shuffled weights"
+        if self._origin is not None:
+            return "projections of random bipartite networks with the same degrees"
+        sides = "" if self.start is None or self.start.sides is None else "bipartite "
+        return f"random {sides}networks with the same {kept_text(self.keep)}"
 
     @property
     def n_nodes(self) -> int:
@@ -188,7 +217,9 @@ class Configuration(Model):
         return self._chain(np.random.default_rng(0)).mixing
 
     @property
-    def theory(self) -> DegreeTheory:
+    def theory(self) -> Theory:
+        if self.keep:
+            return Theory()
         if self.n is not None:
             return DegreeTheory.of(self.n, *self._law.limit())
         k, sides, warning = self.degrees, None, None
@@ -211,30 +242,35 @@ class Configuration(Model):
     def _sample(self, rng: np.random.Generator) -> Graph:
         graph = self._chain(rng).sample(rng) if self._swaps else self._matching(rng)
         if self._origin is not None:
-            return onto_first_side(graph)
+            graph = onto_first_side(graph)
+            # A projection makes its own weights. Attributes that were added to it are shuffled.
+            if self.start.edge_attributes.keys() - graph.edge_attributes.keys():
+                added = shuffled_attributes(self.start, graph.n_edges, rng)
+                return graph.with_attributes(edges=added | dict(graph.edge_attributes))
+            return graph
         return graph.simplified(directed=True) if self.method == "erased" else graph
 
-    def _chain(self, rng: np.random.Generator) -> Rewiring:
+    def _chain(self, rng: np.random.Generator) -> Sampler:
         if self.n is None:
             return self._rewiring
         degrees = self._law.draw(rng, graphical=True)
-        return Rewiring(unchecked(self.n, havel_hakimi(degrees)), self.swaps_per_edge)
+        return Rewiring(Graph(self.n, havel_hakimi(degrees)), self.swaps_per_edge)
 
     @cached_property
-    def _rewiring(self) -> Rewiring:
-        start = self._origin or self.start or unchecked(self.n_nodes, havel_hakimi(self.degrees))
-        return Rewiring(start, self.swaps_per_edge)
+    def _rewiring(self) -> Sampler:
+        start = self._origin or self.start or Graph(self.n_nodes, havel_hakimi(self.degrees))
+        return rewiring_of(start, self.keep, self.weight, self.groups, self.swaps_per_edge)
 
     def _matching(self, rng: np.random.Generator) -> Graph:
         if (start := self._origin or self.start) is None:
             k = self.degrees if self.n is None else self._law.draw(rng, graphical=False)
             stubs = np.arange(len(k), dtype=np.int32).repeat(k)
-            return unchecked(len(k), shuffled(stubs, rng).reshape(-1, 2))
+            return Graph(len(k), shuffled(stubs, rng).reshape(-1, 2))
         if not start.directed and start.sides is None:
-            return with_pools(start, [shuffled(start.edges.reshape(-1), rng).reshape(-1, 2)])
+            return with_pools(start, [shuffled(start.edges.reshape(-1), rng).reshape(-1, 2)], rng)
         pools = edge_pools(start)
         return with_pools(
-            start, [np.column_stack([e[:, 0], shuffled(e[:, 1], rng)]) for e in pools]
+            start, [np.column_stack([e[:, 0], shuffled(e[:, 1], rng)]) for e in pools], rng
         )
 
     @classmethod
