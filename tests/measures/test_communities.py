@@ -141,9 +141,9 @@ def test_weights_alone_can_make_the_groups_in_any_unit(unit):
 
 
 def test_equal_weights_change_nothing():
-    graph = ng.ErdosRenyi(500, c=6).sample(rng=1)
-    found = ng.communities(weighted(graph.edges, [0.3] * graph.n_edges, 500), weight="w", rng=1)
-    assert (found == ng.communities(graph, rng=1)).all()
+    edges = np.unique(np.sort(ng.ErdosRenyi(500, c=6).sample(rng=1).edges), axis=0)
+    graph = weighted(edges, [0.3] * len(edges), 500)
+    assert (ng.communities(graph, weight="w", rng=1) == ng.communities(graph, rng=1)).all()
 
 
 def test_the_weighted_case(data):

@@ -13,7 +13,7 @@ from netogeny.io.convert import as_graph
 from netogeny.measures.leiden import leiden
 from netogeny.measures.node_values import NodeValues, as_partition
 from netogeny.measures.registry import register_measure
-from netogeny.measures.weighted_adjacency import edge_weights, weighted_adjacency
+from netogeny.measures.weighted_adjacency import edge_weights
 
 _RESOLUTION, _ITERATIONS = Number(0), Whole(1)
 
@@ -73,7 +73,8 @@ def communities(
     """
     graph = as_graph(graph)
     found = leiden(
-        graph.adjacency if weight is None else weighted_adjacency(graph, weight),
+        graph,
+        None if weight is None else edge_weights(graph, weight),
         _RESOLUTION("resolution", resolution),
         _ITERATIONS("iterations", iterations),
         as_generator(rng),

@@ -9,11 +9,11 @@ an edge counts as many times as its weight, which is scaled to an integer so tha
 
 import numpy as np
 
-from netogeny.core.adjacency import Adjacency, frozen
+from netogeny.core.adjacency import frozen
+from netogeny.core.graph import Graph
 from netogeny.core.intrinsics import prefetch
 from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.types import Array, Floats, Int32s, Int64s
-from netogeny.measures.weighted_adjacency import WeightedAdjacency
 
 # A gain below this share of a node's degree may be rounding, and could cycle for ever.
 _ROUNDING = 1e-9
@@ -30,13 +30,17 @@ _EVERY_ARC = np.uint64(2**32 - 1)
 
 
 def leiden(
-    adjacency: Adjacency | WeightedAdjacency,
+    graph: Graph,
+    values: Floats | None,
     resolution: float,
     iterations: int,
     rng: np.random.Generator,
 ) -> Array:
-    """Give each node a community, numbered from 0 without gaps. Each iteration refines the last."""
-    indptr, indices, weights, mask, strength = _first_level(adjacency)
+    """Give each node a community, numbered from 0 without gaps. Each iteration refines the last.
+
+    `values` has a weight for each edge of `graph`, or is None for the simple graph.
+    """
+    indptr, indices, weights, mask, strength = _first_level(graph, values)
     n, arcs = len(indptr) - 1, len(indices)
     found = np.arange(n, dtype=np.uint32)
     if arcs:
@@ -56,39 +60,55 @@ def leiden(
 
 
 def _first_level(
-    adjacency: Adjacency | WeightedAdjacency,
+    graph: Graph, values: Floats | None
 ) -> tuple[Int64s, Int32s, Array, np.uint64, Int64s]:
     """Give neighbour lists, their weights as positive integers, a mask, and each node's strength.
 
     Arc ``j`` weighs ``weights[j & mask]``, so a mask of 0 reads a single 1 for every arc.
     """
-    if isinstance(adjacency, Adjacency):
-        return *adjacency, np.ones(1, np.uint32), np.uint64(0), np.diff(adjacency.indptr)
-    indptr, indices, values = adjacency
-    if not values.all():  # An edge of weight 0 is no link.
-        kept = np.flatnonzero(values)
-        indptr, indices, values = (
-            frozen(kept.searchsorted(indptr)),
-            frozen(indices[kept]),
-            values[kept],
-        )
-    weights, strength = np.empty(len(values), np.int64), np.empty(len(indptr) - 1, np.int64)
-    unit = 2.0 ** (_WEIGHT_BITS - len(values).bit_length())
-    _to_integers(indptr, frozen(values), float(values.max(initial=0)), unit, weights, strength)
-    return indptr, indices, weights, _EVERY_ARC, strength
+    if values is None:
+        indptr, indices = graph.adjacency
+        return indptr, indices, np.ones(1, np.uint32), np.uint64(0), np.diff(indptr)
+    n, arcs = graph.n_nodes, 2 * len(values)
+    indptr, strength = np.zeros(n + 2, np.int64), np.zeros(n, np.int64)
+    indices, weights = np.empty(arcs, np.int32), np.empty(arcs, np.int64)
+    largest, unit = float(values.max(initial=0)), 2.0 ** (_WEIGHT_BITS - arcs.bit_length())
+    _list_arcs(graph.edges, values, largest, unit, indptr, indices, weights, strength)
+    return frozen(indptr[:-1]), frozen(indices[: indptr[n]]), weights, _EVERY_ARC, strength
 
 
 @kernel
-def _to_integers(
-    indptr: Int64s, values: Floats, largest: float, unit: float, weights: Int64s, strength: Int64s
+def _list_arcs(
+    edges: Int32s,
+    values: Floats,
+    largest: float,
+    unit: float,
+    indptr: Int64s,
+    indices: Int32s,
+    weights: Int64s,
+    strength: Int64s,
 ) -> None:
-    """Scale `values` so that the `largest` weighs `unit`, and none less than 1."""
-    for v in range(len(strength)):
-        total = 0
-        for j in range(np.uint64(indptr[v]), np.uint64(indptr[v + 1])):
-            weights[j] = max(1, int(values[j] / largest * unit))
-            total += weights[j]
-        strength[v] = total
+    """List edges from both ends, without loops and zeros, scaled so that `largest` weighs `unit`.
+
+    The algorithm needs lists neither sorted nor free of repeats, and to make them so would add
+    up to half to its time.
+    """
+    for e in range(len(edges)):
+        u, v = edges[e, 0], edges[e, 1]
+        is_link = (u != v) & (values[e] > 0)
+        indptr[np.uint64(u + 2)] += is_link
+        indptr[np.uint64(v + 2)] += is_link
+    for v in range(2, len(indptr)):
+        indptr[v] += indptr[v - 1]
+    for e in range(len(edges)):
+        if edges[e, 0] != edges[e, 1] and values[e] > 0:
+            weight = max(1, int(values[e] / largest * unit))
+            for end in range(2):
+                u = edges[e, end]
+                j = np.uint64(indptr[np.uint64(u + 1)])
+                indices[j], weights[j] = edges[e, 1 - end], weight
+                indptr[np.uint64(u + 1)] += 1
+                strength[np.uint32(u)] += weight
 
 
 @no_refcounts
