@@ -9,12 +9,20 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from netogeny.core.adjacency import Adjacency, build_adjacency, first_occurrences, frozen
-from netogeny.core.checks import Whole
+from netogeny.core.adjacency import Adjacency, build_adjacency, frozen
+from netogeny.core.checks import OneOf, Whole
 from netogeny.core.edge_list import checked_column, checked_edges
 from netogeny.core.export import Exports, distinct_names
 from netogeny.core.kernel import kernel
 from netogeny.core.limits import MAX_NODES
+from netogeny.core.provenance import RULES, Provenance
+from netogeny.core.repeats import (
+    Repeats,
+    count_mutual,
+    find_repeats,
+    is_mirrored,
+    merged_weights,
+)
 from netogeny.core.result import Shown
 from netogeny.core.types import Array, Int32s, Int64s
 
@@ -125,28 +133,46 @@ class Graph(Exports, Shown):
             return self
         return _simple(self)
 
-    def simplified(self, *, directed: bool = False) -> "Graph":
-        """Drop loops and keep the first of each repeated edge, counting both in `provenance`.
+    def simplified(self, *, directed: bool = False, repeats: str | None = None) -> "Graph":
+        """Drop loops and merge the edges that join the same nodes, counting both in `provenance`.
 
-        A directed graph stays so only if `directed` is true.
+        A merged edge has the place, time and attributes of the first, except for ``weight``.
+        Where every pair is listed in both directions with the same weight, the second direction
+        only restates the first, and adds nothing to it.
+
+        Parameters
+        ----------
+        directed : bool
+            Whether a directed graph stays so.
+        repeats : {"sum", "count", "mean", "min", "max", "first", "last"}, optional
+            What a merged edge weighs. By default weights are summed. Given as ``"sum"``, the
+            repeats of a graph without weights are also counted into a new ``weight``.
+
+        Returns
+        -------
+        Graph
+            The simple graph, which is this one if there is nothing to change.
+
+        Examples
+        --------
+        >>> calls = Graph.from_edges([(0, 1), (1, 2), (0, 1)])
+        >>> calls.simplified(repeats="sum").edge_attributes["weight"]
+        array([2, 1])
         """
+        if repeats is not None:
+            OneOf(RULES)("repeats", repeats)
         directed = directed and self.directed
-        n, edges = self.n_nodes, self.edges
+        n, edges, before = self.n_nodes, self.edges, self.provenance
         arcs = build_adjacency(n, edges, both_ways=False) if directed else self.adjacency
         lost = self.n_edges - len(arcs.indices) // (1 if directed else 2)
         if not lost and directed == self.directed:
             return self
-        kept, loops = self, 0
+        ignored = before.direction_ignored or directed != self.directed
+        after, kept = replace(before, direction_ignored=ignored), self
         if lost:
-            kept = self.with_edges_at(first_occurrences(edges, arcs, both_ways=not directed))
-            loops = int(np.count_nonzero(edges[:, 0] == edges[:, 1]))
-        before = self.provenance
-        after = replace(
-            before,
-            loops_dropped=before.loops_dropped + loops,
-            repeats_merged=before.repeats_merged + lost - loops,
-            direction_ignored=before.direction_ignored or directed != self.directed,
-        )
+            ends = self.out_degrees if directed else self.degrees
+            found = find_repeats(edges, arcs, ends, directed=directed)
+            kept, after = _merged(self, found, repeats, after)
         result = replace(
             kept, directed=directed, provenance=after, projected_from=self.projected_from
         )
@@ -243,6 +269,39 @@ def part_of(graph: Graph, nodes: slice | Int64s, rows: slice | Array, edges: Int
         node_attributes={name: values[nodes] for name, values in graph.node_attributes.items()},
         edge_attributes={name: values[rows] for name, values in graph.edge_attributes.items()},
         provenance=graph.provenance,
+    )
+
+
+def _merged(
+    graph: Graph, found: Repeats, rule: str | None, record: Provenance
+) -> tuple[Graph, Provenance]:
+    """Take the loops and the repeats that were `found` out of a graph, and add to its record."""
+    kept = graph.edges[:, 0] != graph.edges[:, 1]
+    loops = graph.n_edges - int(np.count_nonzero(kept))
+    kept[found.rows] = False
+    mutual = count_mutual(found) if graph.directed or record.direction_unstated else 0
+    weights = graph.edge_attributes.get("weight")
+    if rule == "count" or (rule == "sum" and weights is None and len(found.rows) > mutual):
+        weights, rule = np.ones(graph.n_edges, np.int64), "count"
+    if len(found.rows) and weights is not None and weights.dtype.kind in "biuf":
+        rows, firsts, rule = found.rows, found.firsts, rule or "sum"
+        if mutual == np.count_nonzero(kept) and is_mirrored(found, weights, kept):
+            rows, firsts = rows[~found.reversed], firsts[~found.reversed]
+        if len(rows):
+            merged = merged_weights(weights, rows, firsts, rule)
+            # A column such as "count", which a reader also gave as the weight, stays equal to it.
+            alike = (
+                item for item in graph.edge_attributes.items() if item[1].dtype == weights.dtype
+            )
+            names = [name for name, values in alike if np.array_equal(values, weights)]
+            changed = dict.fromkeys(["weight", *(names if rule != "count" else ())], merged)
+            graph = replace(graph, edge_attributes={**graph.edge_attributes, **changed})
+            record = replace(record, weight_rule="count" if record.weight_is_count else rule)
+    return graph.with_edges_at(kept), replace(
+        record,
+        loops_dropped=record.loops_dropped + loops,
+        repeats_merged=record.repeats_merged + len(found.rows),
+        mutual_pairs=record.mutual_pairs + mutual,
     )
 
 

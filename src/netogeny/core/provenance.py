@@ -4,26 +4,79 @@ from dataclasses import dataclass
 
 from netogeny.core.phrases import counted
 
+RULES = {
+    "sum": "the sum of their weights",
+    "count": "their number",
+    "mean": "the mean of their weights",
+    "min": "the least of their weights",
+    "max": "the greatest of their weights",
+    "first": "the weight of the first",
+    "last": "the weight of the last",
+}
+"""The rules by which repeated edges become one, and the weight that each gives it."""
+
 
 @dataclass(frozen=True)
 class Provenance:
-    """The record that reports quote. `notes` are whole sentences, such as the columns taken."""
+    """The record of a reading, which reports quote.
+
+    Attributes
+    ----------
+    source, format : str or None
+        The name of the file or model, and the format in which a file was read.
+    loops_dropped : int
+        Edges from a node to itself that were left out.
+    repeats_merged : int
+        Edges that were merged into an earlier one, the second of each mutual pair included.
+    mutual_pairs : int
+        Pairs that were linked both ways and became one undirected edge.
+    weight_rule : str or None
+        How merged edges got their weight: a key of `RULES`, or None if no weight changed.
+    direction_ignored : bool
+        Whether the data state a direction that the graph does not keep.
+    direction_unstated : bool
+        Whether the data do not say if they have a direction, as a plain edge list does not.
+    notes : tuple of str
+        Whole sentences, such as those that name the columns taken.
+
+    Examples
+    --------
+    >>> Provenance(repeats_merged=2, weight_rule="count").sentences()
+    ['2 repeated edges merged.', 'Edges that were merged have their number as weight.']
+    """
 
     source: str | None = None
     format: str | None = None
     loops_dropped: int = 0
     repeats_merged: int = 0
+    mutual_pairs: int = 0
+    weight_rule: str | None = None
     direction_ignored: bool = False
-    weights_ignored: bool = False
+    direction_unstated: bool = False
     notes: tuple[str, ...] = ()
 
+    @property
+    def weight_is_count(self) -> bool:
+        """Whether the attribute ``weight`` counts repeated edges, and is no column of the data."""
+        return self.weight_rule == "count"
+
     def sentences(self) -> list[str]:
-        """Everything that was done to the data, in words."""
+        """Say everything that was done to the data.
+
+        Returns
+        -------
+        list of str
+            The notes, then what was dropped and merged.
+        """
+        repeats = self.repeats_merged - self.mutual_pairs
         steps = {
             f"{counted(self.loops_dropped, 'loop')} dropped": self.loops_dropped,
-            f"{counted(self.repeats_merged, 'repeated edge')} merged": self.repeats_merged,
+            f"{counted(repeats, 'repeated edge')} merged": repeats,
+            f"{counted(self.mutual_pairs, 'mutual pair')} taken as one edge": self.mutual_pairs,
             "direction ignored": self.direction_ignored,
-            "weights ignored": self.weights_ignored,
         }
         done = ", ".join(step for step, taken in steps.items() if taken)
-        return [*self.notes, *([f"{done.capitalize()}."] if done else [])]
+        said = [*self.notes, *([f"{done.capitalize()}."] if done else [])]
+        if self.weight_rule is not None:
+            said.append(f"Edges that were merged have {RULES[self.weight_rule]} as weight.")
+        return said

@@ -72,10 +72,9 @@ def _is_clock(column: Array | None) -> bool:
 
 
 def noted(graph: Graph, *notes: str, **record: Any) -> Graph:
-    """Add to a new graph's provenance in place, since a copy would lose its adjacency."""
+    """Add sentences and facts to a graph's provenance."""
     before = graph.provenance
-    vars(graph)["provenance"] = replace(before, notes=(*before.notes, *notes), **record)
-    return graph
+    return replace(graph, provenance=replace(before, notes=(*before.notes, *notes), **record))
 
 
 def require_declared(nodes: int, edges: int, file_size: int) -> None:

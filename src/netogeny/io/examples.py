@@ -50,5 +50,4 @@ def example(name: str = "les-miserables") -> Graph:
     builder, credit = EXAMPLES[OneOf(EXAMPLES)("example", name)]
     graph = as_graph(getattr(nx, builder)())
     graph = replace(graph, labels=np.fromiter(map(str, graph.names), object))
-    weighted = "weight" in graph.edge_attributes
-    return noted(graph, credit, source=f"example:{name}", weights_ignored=weighted)
+    return noted(graph, credit, source=f"example:{name}")

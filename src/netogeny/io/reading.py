@@ -135,12 +135,12 @@ def read(
     if bipartite and graph.sides is None:
         raise ValueError(f"{name}: bipartite is for tables and matrices, and this one has no sides")
     directed = graph.directed if directed is None else directed
+    graph = noted(graph, source=Path(name).name, format=format)
     if not multigraph:
-        graph = graph.simplified(directed=directed)
-    elif graph.directed and not directed:
-        graph = noted(replace(graph, directed=False), direction_ignored=True)
-    weighted = not {"weight", "value"}.isdisjoint(graph.edge_attributes)
-    return noted(graph, source=Path(name).name, format=format, weights_ignored=weighted)
+        return graph.simplified(directed=directed, repeats="sum")
+    if graph.directed and not directed:
+        return noted(replace(graph, directed=False), direction_ignored=True)
+    return graph
 
 
 def _require_applicable(options: Options, format: str) -> None:
