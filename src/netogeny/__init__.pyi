@@ -1,4 +1,5 @@
 from .analysis.pipeline import analyze as analyze
+from .core.errors import AmbiguousError as AmbiguousError
 from .core.errors import NotApplicableError as NotApplicableError
 from .core.errors import TooLargeError as TooLargeError
 from .core.graph import Graph as Graph

@@ -15,6 +15,7 @@ from cyclopts import App, CycloptsError, Parameter
 from netogeny import __version__
 from netogeny.cli.common import Common
 from netogeny.core.discovery import import_modules
+from netogeny.core.errors import AmbiguousError
 from netogeny.core.files import discard_drafts
 from netogeny.core.phrases import printable
 
@@ -62,6 +63,9 @@ def run(arguments: Sequence[str]) -> int:
         return _refuse(f"{error.filename}: {cause}" if error.filename else cause)
     except MemoryError as error:
         return _refuse(f"out of memory. {error}")
+    except AmbiguousError as error:  # Its first rows and readings need their own lines.
+        print("netogeny:", printable(str(error)), file=sys.stderr)
+        return _MISTAKE
     except (CycloptsError, ValueError) as error:
         return _refuse(str(error))
     return status if isinstance(status, int) else 0

@@ -1,5 +1,8 @@
 """The errors that say more than that an argument was wrong."""
 
+from collections.abc import Mapping, Sequence
+from typing import Any
+
 
 class NotApplicableError(ValueError):
     """The question has no answer for this network, or a model has no member like it.
@@ -12,3 +15,15 @@ class NotApplicableError(ValueError):
 
 class TooLargeError(NotApplicableError):
     """A request is past a stated limit, or would not fit in memory."""
+
+
+class AmbiguousError(ValueError):
+    """The data can be read in more than one way, and the message shows each.
+
+    Attributes
+    ----------
+    readings : list of dict
+        The keywords of `read` or `as_graph` that choose each reading.
+    """
+
+    readings: Sequence[Mapping[str, Any]] = ()
