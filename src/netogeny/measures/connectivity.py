@@ -1,40 +1,89 @@
-"""Connected components, direction ignored."""
+"""Connected components, with direction ignored or followed."""
 
 import numpy as np
 
-from netogeny.core.adjacency import frozen
+from netogeny.core.adjacency import Adjacency, build_adjacency, frozen
 from netogeny.core.graph import Graph, cached
+from netogeny.core.intrinsics import prefetch
 from netogeny.core.kernel import kernel
-from netogeny.core.types import GraphLike, Int32s, Int64s
+from netogeny.core.types import Array, GraphLike, Int32s, Int64s
 from netogeny.io.convert import as_graph
 from netogeny.measures.degrees import degrees
 from netogeny.measures.registry import register_measure
 
 
-def components(graph: GraphLike) -> Int32s:
+def components(graph: GraphLike, *, strong: bool = False) -> Int32s:
     """Number each node's component, from 0 for the largest.
 
-    Among components with the most nodes, the largest is the one with the most edges, and then
-    the one with the smallest label (text in alphabetical order), so the order of a file's rows
-    never matters. Takes O(n + E) time.
+    Among components with the most nodes, the largest is the one whose nodes have the most
+    neighbours, and then the one with the smallest label (text in alphabetical order), so the
+    order of a file's rows never matters. It takes O(n + E) time.
+
+    Parameters
+    ----------
+    graph : Graph or graph-like
+        The network.
+    strong : bool, default False
+        Follow the direction of links, so that two nodes share a component only if each can reach
+        the other. It changes nothing for an undirected network.
+
+    Returns
+    -------
+    numpy.ndarray
+        One integer for each node, read-only.
+
+    See Also
+    --------
+    largest_component : Keep component 0 as a graph.
+    direction_structure : Find the bow-tie around the largest strong component.
+
+    References
+    ----------
+    .. [1] R. Tarjan, SIAM J. Comput. 1, 146 (1972), for strong components.
 
     Examples
     --------
     >>> components([(0, 1), (2, 3), (3, 4)]).tolist()
     [1, 1, 0, 0, 0]
+    >>> from netogeny import Graph
+    >>> components(Graph.from_edges([(0, 1), (1, 2), (2, 1)], directed=True), strong=True).tolist()
+    [1, 0, 0]
     """
-    return _ranked(as_graph(graph))[0]
+    return _components(as_graph(graph), strong)[0]
 
 
-def component_sizes(graph: GraphLike) -> Int64s:
+def component_sizes(graph: GraphLike, *, strong: bool = False) -> Int64s:
     """Count the nodes of each component, largest first."""
-    return _ranked(as_graph(graph))[1]
+    return _components(as_graph(graph), strong)[1]
 
 
-def largest_component(graph: GraphLike) -> Graph:
-    """Give the largest component as a graph, with its labels, times and attributes."""
+def largest_component(graph: GraphLike, *, strong: bool = False) -> Graph:
+    """Keep the largest component of a network.
+
+    Parameters
+    ----------
+    graph : Graph or graph-like
+        The network.
+    strong : bool, default False
+        Keep the largest set of nodes that can all reach one another along the links' direction.
+
+    Returns
+    -------
+    Graph
+        The component's nodes, renumbered in order, with their labels, times and attributes.
+
+    See Also
+    --------
+    components : Number all the components, and see how ties are broken.
+
+    Examples
+    --------
+    >>> largest_component([(0, 1), (2, 3), (3, 4)])
+    <Graph: 3 nodes, 2 edges>
+    """
     graph = as_graph(graph)
-    return graph if component_count(graph) <= 1 else graph.subgraph(components(graph) == 0)
+    member, sizes = _components(graph, strong)
+    return graph if len(sizes) <= 1 else graph.subgraph(member == 0)
 
 
 @register_measure("components")
@@ -48,22 +97,46 @@ def giant_nodes(graph: Graph) -> int:
 
 
 @cached
-def _ranked(graph: Graph) -> tuple[Int32s, Int64s]:
+def out_neighbours(graph: Graph) -> Adjacency:
+    """List the distinct nodes that each node of a directed graph links to."""
+    return build_adjacency(graph.n_nodes, graph.edges, both_ways=False)
+
+
+def _components(graph: Graph, strong: bool) -> tuple[Int32s, Int64s]:
+    return _strong(graph) if strong and graph.directed else _weak(graph)
+
+
+@cached
+def _weak(graph: Graph) -> tuple[Int32s, Int64s]:
     member, sizes = np.empty(graph.n_nodes, np.int32), np.zeros(graph.n_nodes, np.int32)
-    found, winner, tied = _join(graph.edges, member, sizes)
-    sizes = sizes[:found]
+    return _ranked(graph, member, sizes[: _join(graph.edges, member, sizes)])
+
+
+@cached
+def _strong(graph: Graph) -> tuple[Int32s, Int64s]:
+    n = graph.n_nodes
+    member, sizes = np.zeros(n, np.int32), np.empty(n, np.int32)
+    path, waiting = np.empty((n, 3), np.uint32), np.empty(n, np.uint32)
+    count = _tarjan(*out_neighbours(graph), path, waiting, member, sizes)
+    return _ranked(graph, member, sizes[:count])
+
+
+def _ranked(graph: Graph, member: Int32s, sizes: Int32s) -> tuple[Int32s, Int64s]:
+    """Renumber components by falling size, and give each node's number and their sizes."""
     ranked = sizes.astype(np.int64)
-    if found > 1:
-        winner = _break_tie(graph, member, sizes) if tied else winner
+    if len(sizes) > 1:
+        winner = int(sizes.argmax())
+        if np.count_nonzero(sizes == sizes[winner]) > 1:
+            winner = _break_tie(graph, member, sizes)
         _rank(sizes, winner, np.zeros(sizes[winner] + 1, np.int32), member, ranked)
     return frozen(member), frozen(ranked)
 
 
 def _break_tie(graph: Graph, member: Int32s, sizes: Int32s) -> int:
     ends = np.where(sizes == sizes.max(), np.bincount(member, degrees(graph)), -1)
-    if graph.labels is None:  # Components are met in the order of their nodes.
-        return int(ends.argmax())
     nodes = np.flatnonzero((ends == ends.max())[member])
+    if graph.labels is None:
+        return int(member[nodes[0]])
     labels = graph.labels[nodes].tolist()
     if not all(isinstance(label, int | float) for label in labels):
         labels = list(map(str, labels))
@@ -71,10 +144,10 @@ def _break_tie(graph: Graph, member: Int32s, sizes: Int32s) -> int:
 
 
 @kernel
-def _join(edges: Int32s, parent: Int32s, sizes: Int32s) -> tuple[int, int, bool]:
-    """Rem's union-find, in which a parent is never a later node. `parent` ends as the component.
+def _join(edges: Int32s, parent: Int32s, sizes: Int32s) -> int:
+    """Count the components by Rem's union-find, in which a parent is never a later node.
 
-    Gives the number of components, the first of the largest, and whether another is as large.
+    At the end `parent` holds each node's component, numbered in the order of their first nodes.
     """
     for v in range(len(parent)):
         parent[v] = v
@@ -91,11 +164,11 @@ def _join(edges: Int32s, parent: Int32s, sizes: Int32s) -> tuple[int, int, bool]
                 apart -= 1
                 break
             a, above_a = above_a, np.uint32(parent[above_a])
-        if apart == 1:
+        if apart == 1:  # A dense graph is connected long before its last edge.
             for v in range(len(parent)):
                 parent[v] = 0
             sizes[0] = len(parent)
-            return 1, 0, False
+            return 1
     found = 0
     for v in range(len(parent)):
         above = np.uint32(parent[v])
@@ -103,12 +176,53 @@ def _join(edges: Int32s, parent: Int32s, sizes: Int32s) -> tuple[int, int, bool]
         parent[v] = own = parent[above]
         sizes[np.uint32(own)] += 1
         found += above == v
-    winner, tied = 0, False
-    for other in range(1, found):
-        if sizes[other] >= sizes[winner]:
-            tied = sizes[other] == sizes[winner]
-            winner = winner if tied else other
-    return found, winner, tied
+    return found
+
+
+@kernel
+def _tarjan(
+    indptr: Int64s, indices: Int32s, path: Array, waiting: Array, state: Int32s, sizes: Int32s
+) -> int:
+    """Count the strong components by depth-first search, and leave each node's in `state`.
+
+    During the search a node's `state` is 0 until it is met, then its place in `waiting` counted
+    from 1, and at last -1 - component. Read as unsigned that is above every place, so a finished
+    node never lowers a low link. Each row of `path` is a node, its next arc and its low link.
+    """
+    count = top = 0
+    for root in range(len(state)):
+        if state[root]:
+            continue
+        depth, v, arc, low = 0, np.uint32(root), np.uint64(indptr[root]), np.uint32(1)
+        waiting[0], state[v], top = v, 1, 1
+        while True:
+            if arc < np.uint64(indptr[np.uint64(v + 1)]):
+                u = np.uint32(indices[arc])
+                arc += np.uint64(1)
+                if state[u]:
+                    low = min(low, np.uint32(state[u]))
+                    continue
+                path[depth, 0], path[depth, 1], path[depth, 2] = v, arc, low
+                waiting[top] = u
+                depth, top = depth + 1, top + 1
+                v, arc, low, state[u] = u, np.uint64(indptr[u]), np.uint32(top), top
+                for j in range(arc, np.uint64(indptr[np.uint64(v + 1)])):
+                    prefetch(state, indices[j])
+                    prefetch(indptr, indices[j])
+                continue
+            if low == state[v]:  # Nothing below v leads above it: they are one component.
+                sizes[count] = top - low + 1
+                while top >= low:
+                    top -= 1
+                    state[waiting[top]] = -1 - count
+                count += 1
+            if not depth:
+                break
+            depth -= 1
+            v, arc, low = path[depth, 0], np.uint64(path[depth, 1]), min(low, path[depth, 2])
+    for w in range(len(state)):
+        state[w] = -1 - state[w]
+    return count
 
 
 @kernel

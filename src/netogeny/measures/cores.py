@@ -15,7 +15,25 @@ from netogeny.measures.registry import register_measure
 def core_numbers(graph: GraphLike) -> Int32s:
     """Give each node the largest k for which it is in a subgraph with all degrees k or more.
 
-    Takes O(n + E) time.
+    That subgraph is the k-core [1]_. It takes O(n + E) time.
+
+    Parameters
+    ----------
+    graph : Graph or graph-like
+        The network. Loops, repeated edges and direction are ignored.
+
+    Returns
+    -------
+    numpy.ndarray
+        One integer for each node.
+
+    See Also
+    --------
+    rich_club : Test whether the hubs link to one another more than their degrees explain.
+
+    References
+    ----------
+    .. [1] S. B. Seidman, Social Networks 5, 269 (1983).
 
     Examples
     --------
@@ -54,22 +72,13 @@ def _peel(indptr: Int64s, indices: Int32s, degree: Int32s, lists: Int32s) -> Non
         while head < tail < above:
             v = queue[np.uint64(head)]
             head += 1
-            arcs = range(np.uint64(indptr[np.uint32(v)]), np.uint64(indptr[np.uint32(v + 1)]))
             if head + 16 < tail:
                 prefetch(indptr, queue[np.uint64(head + 16)])
                 prefetch(indices, indptr[np.uint32(queue[np.uint64(head + 8)])])
-                for j in arcs:
-                    u = np.uint32(indices[j])
-                    before = degree[u]
-                    degree[u] = before - (before > k)
-                    queue[np.uint64(tail)] = u
-                    tail += before == k + 1
-            else:  # Along a chain each step waits for the last, unless the processor can guess it.
-                for j in arcs:
-                    u = np.uint32(indices[j])
-                    if degree[u] > k:
-                        degree[u] -= 1
-                        if degree[u] == k:
-                            queue[np.uint64(tail)] = u
-                            tail += 1
+            for j in range(np.uint64(indptr[np.uint32(v)]), np.uint64(indptr[np.uint32(v + 1)])):
+                u = np.uint32(indices[j])
+                before = degree[u]
+                degree[u] = before - (before > k)
+                queue[np.uint64(tail)] = u
+                tail += before == k + 1
         k += 1

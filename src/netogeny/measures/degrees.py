@@ -1,30 +1,61 @@
-"""Degrees of the simple undirected graph, and the numbers that follow from them."""
+"""Degrees of the simple graph, and the numbers that follow from them."""
 
 import math
 
 import numpy as np
 
 from netogeny.core.adjacency import frozen
+from netogeny.core.checks import OneOf
+from netogeny.core.errors import NotApplicableError
 from netogeny.core.graph import Graph, cached
 from netogeny.core.kernel import kernel
 from netogeny.core.significance import ratio
-from netogeny.core.types import Array, GraphLike, Int32s, Int64s
+from netogeny.core.types import Floats, GraphLike, Int32s, Int64s
 from netogeny.io.convert import as_graph
 from netogeny.measures.registry import register_measure
 
-# The cubes of degrees below this add up within 64 bits in any graph.
-_HUB = 2**15
+# Which degree is taken at the tail of a link, and which at its head.
+DEGREE_PAIRS = ("out-in", "in-out", "out-out", "in-in")
 
 
 def degrees(graph: GraphLike) -> Int64s:
-    """Count the distinct neighbours of each node."""
+    """Count the distinct neighbours of each node.
+
+    Loops, repeated edges and direction are ignored. ``Graph.degrees`` counts edge ends instead,
+    and the two agree on a simple undirected graph.
+
+    Parameters
+    ----------
+    graph : Graph or graph-like
+        The network.
+
+    Returns
+    -------
+    numpy.ndarray
+        One integer for each node, read-only.
+
+    See Also
+    --------
+    strengths : Sum the weights at each node.
+
+    Examples
+    --------
+    >>> degrees([(0, 1), (1, 0), (1, 2)]).tolist()
+    [1, 2, 1]
+    """
     return _simple_degrees(as_graph(graph))
 
 
 @cached
 def _simple_degrees(graph: Graph) -> Int64s:
-    indptr = graph.adjacency.indptr
-    return frozen(indptr[1:] - indptr[:-1])
+    return frozen(np.diff(graph.adjacency.indptr))
+
+
+def sums_at_nodes(graph: Graph, values: Floats) -> Floats:
+    """Add each edge's value to both its ends."""
+    sums = np.zeros(graph.n_nodes)
+    _add_at_ends(graph.edges, frozen(values), sums)
+    return sums
 
 
 @register_measure("nodes")
@@ -58,10 +89,34 @@ def degree_sd(graph: Graph) -> float:
 
 
 @register_measure("assortativity")
-def assortativity(graph: GraphLike) -> float:
-    """Correlate the degrees at the two ends of an edge (Newman's r).
+def assortativity(graph: GraphLike, *, kind: str | None = None) -> float:
+    """Correlate the degrees at the two ends of an edge.
 
-    NaN where those degrees do not vary. Takes O(n + E) time.
+    This is Newman's r [1]_: positive where hubs link to hubs, and negative where they link to
+    nodes of low degree. It takes O(n + E) time.
+
+    Parameters
+    ----------
+    graph : Graph or graph-like
+        The network. Loops and repeated edges are ignored.
+    kind : {"out-in", "in-out", "out-out", "in-in"}, optional
+        For a directed network, the degree to take at the tail of each link and the one to take
+        at its head [2]_. "out-in" is the usual choice. By default direction is ignored.
+
+    Returns
+    -------
+    float
+        Pearson's correlation, or NaN where the degrees at either end do not vary.
+
+    See Also
+    --------
+    homophily : Correlate any attribute of linked nodes.
+    direction_structure : Hold the four directed kinds against random graphs.
+
+    References
+    ----------
+    .. [1] M. E. J. Newman, Phys. Rev. Lett. 89, 208701 (2002).
+    .. [2] J. G. Foster, D. V. Foster, P. Grassberger and M. Paczuski, PNAS 107, 10815 (2010).
 
     Examples
     --------
@@ -69,23 +124,66 @@ def assortativity(graph: GraphLike) -> float:
     -1.0
     """
     graph = as_graph(graph)
-    k = np.empty(graph.n_nodes, np.uint32)
-    squares, cubes, products = _degree_sums(graph.adjacency.indptr, graph.simple.edges, k, _HUB)
-    if squares >= _HUB**2:
-        cubes += sum(hub**3 for hub in k[k >= _HUB].tolist())
-    # In whole numbers, since these differences cancel badly on nearly regular graphs.
-    ends = 2 * edge_count(graph)
-    return ratio(2 * products * ends - squares**2, cubes * ends - squares**2)
+    if kind is not None:
+        return directed_assortativity(simple_directed(graph, "directed assortativity"), kind)
+    # The sums are whole numbers, since the differences below cancel on nearly regular graphs.
+    k = degrees(graph)
+    ends, squares, cubes = _moments(k, k)
+    products = 2 * _sum_of_products(graph.simple.edges, k, k)
+    return ratio(products * ends - squares**2, cubes * ends - squares**2)
+
+
+def directed_assortativity(graph: Graph, kind: str) -> float:
+    """Give one of `DEGREE_PAIRS` for a directed graph that is known to be simple."""
+    counts = dict(zip(("out", "in"), _out_and_in_degrees(graph), strict=True))
+    at_tail, at_head = (counts[word] for word in OneOf(DEGREE_PAIRS)("kind", kind).split("-"))
+    links, x, xx = _moments(at_tail, counts["out"])
+    _, y, yy = _moments(at_head, counts["in"])
+    covariance = _sum_of_products(graph.edges, at_tail, at_head) * links - x * y
+    return ratio(covariance, math.sqrt((xx * links - x * x) * (yy * links - y * y)))
+
+
+def simple_directed(graph: GraphLike, what: str) -> Graph:
+    """Give the simple directed graph, or say that `what` does not apply to an undirected one."""
+    graph = as_graph(graph)
+    if not graph.directed:
+        raise NotApplicableError(
+            f"{what} needs a directed network; read a file with directed=True (--directed)"
+        )
+    return graph.simplified(directed=True)
+
+
+@cached
+def _out_and_in_degrees(graph: Graph) -> tuple[Int64s, Int64s]:
+    return graph.out_degrees, graph.in_degrees
+
+
+def _moments(values: Int64s, repeats: Int64s) -> tuple[int, int, int]:
+    """Sum the powers 0, 1 and 2 of `values`, each taken `repeats` times, without overflow."""
+    totals = np.zeros(values.max(initial=0) + 1, np.int64)
+    _tally(values, repeats, totals)
+    seen = np.flatnonzero(totals)
+    pairs = list(zip(seen.tolist(), totals[seen].tolist(), strict=True))
+    count, first, second = (sum(times * k**power for k, times in pairs) for power in range(3))
+    return count, first, second
 
 
 @kernel
-def _degree_sums(indptr: Int64s, edges: Int32s, degree: Array, hub: int) -> tuple[int, int, int]:
-    """Sum k^2 and, below `hub`, k^3 over nodes, and the product of the degrees over edges."""
-    squares = cubes = products = 0
-    for v in range(len(degree)):
-        k = degree[v] = indptr[v + 1] - indptr[v]
-        squares += k * k
-        cubes += k * k * k * (k < hub)
+def _add_at_ends(edges: Int32s, values: Floats, sums: Floats) -> None:
     for e in range(len(edges)):
-        products += np.int64(degree[np.uint32(edges[e, 0])]) * degree[np.uint32(edges[e, 1])]
-    return squares, cubes, products
+        sums[np.uint32(edges[e, 0])] += values[e]
+        sums[np.uint32(edges[e, 1])] += values[e]
+
+
+@kernel
+def _tally(values: Int64s, repeats: Int64s, totals: Int64s) -> None:
+    for v in range(len(values)):
+        totals[np.uint64(values[v])] += repeats[v]
+
+
+@kernel
+def _sum_of_products(edges: Int32s, at_tail: Int64s, at_head: Int64s) -> int:
+    total = 0
+    for e in range(len(edges)):
+        total += at_tail[np.uint32(edges[e, 0])] * at_head[np.uint32(edges[e, 1])]
+    return total

@@ -8,15 +8,19 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from netogeny.core.adjacency import frozen
 from netogeny.core.checks import OneOf
 from netogeny.core.export import distinct_names
 from netogeny.core.graph import Graph
-from netogeny.core.kernel import kernel
-from netogeny.core.types import Array, Bools, Int32s, Int64s
+from netogeny.core.types import Array, Bools, Floats, Int32s
 
 # The name of a node attribute, values in the order of the nodes, or a mapping from labels.
 NodeValues: TypeAlias = Any
+# The names of an attribute for each axis, or `NodeValues` whose values are rows of coordinates.
+Places: TypeAlias = Any
+
+# The names under which files commonly hold a place on Earth, and a place of any kind.
+_GEOGRAPHIC = (("longitude", "latitude"), ("lon", "lat"), ("lng", "lat"), ("long", "lat"))
+_COORDINATES = (*_GEOGRAPHIC, ("x", "y"))
 
 
 def node_values(graph: Graph, given: NodeValues, name: str) -> Array:
@@ -50,6 +54,44 @@ def node_values(graph: Graph, given: NodeValues, name: str) -> Array:
     return values
 
 
+def node_places(graph: Graph, given: Places = None) -> tuple[Floats, tuple[str, ...]] | None:
+    """Give each node's coordinates as a row, and the attributes that they came from, if any.
+
+    With nothing `given`, they are the first of `_COORDINATES` that every node has, or else None.
+    """
+    if given is None:
+        spelled = {str(name).strip().lower(): name for name in graph.node_attributes}
+        for pair in _COORDINATES:
+            if all(word in spelled for word in pair):
+                with suppress(ValueError):
+                    return node_places(graph, [spelled[word] for word in pair])
+        return None
+    names: tuple[str, ...] = ()
+    if isinstance(given, list | tuple) and given and all(isinstance(name, str) for name in given):
+        names = tuple(given)
+        given = np.column_stack([node_values(graph, name, "positions") for name in names])
+    elif isinstance(given, str | Mapping):
+        given = node_values(graph, given, "positions").tolist()
+    try:
+        places = np.array(given, float)
+    except (TypeError, ValueError):
+        raise ValueError("positions must give every node the same count of numbers") from None
+    if places.ndim != 2 or len(places) != graph.n_nodes or not places.shape[1]:
+        raise ValueError(
+            f"positions must have a row of coordinates for each of {graph.n_nodes:,} nodes; "
+            f"got shape {places.shape}"
+        )
+    if not (placed := np.isfinite(places).all(axis=1)).all():
+        stray = graph.names[~placed].tolist()[0]
+        raise ValueError(f"positions must be finite numbers; node {stray!r} has none")
+    return places, names
+
+
+def is_geographic(names: tuple[str, ...]) -> bool:
+    """Say whether two attributes' names are those of a longitude and a latitude, in that order."""
+    return tuple(name.strip().lower() for name in names) in _GEOGRAPHIC
+
+
 def is_known(values: Array) -> Bools:
     """Mark the values that are not None, NaN or empty text."""
     if values.dtype.kind in "OUT":
@@ -59,10 +101,10 @@ def is_known(values: Array) -> Bools:
 
 def categories(values: Array) -> tuple[Array, Int32s]:
     """Give the distinct values, in order if they have one, and each value's place among them."""
-    if values.dtype.kind in "iu":
-        seen, ranks = np.zeros(len(values) + 1000, np.int32), np.empty(len(values), np.int32)
-        if end := _number_codes(frozen(np.ascontiguousarray(values, np.int64)), seen, ranks):
-            return seen[:end].nonzero()[0], ranks
+    if values.dtype.kind == "i" and len(values) and 0 <= values.min() <= values.max() < len(values):
+        # Numbers of groups, as in a partition, are ranked in linear time.
+        present = np.bincount(values) > 0
+        return np.flatnonzero(present), (present.cumsum(dtype=np.int32) - 1)[values]
     if values.dtype.kind != "O":
         distinct, codes = np.unique(values, return_inverse=True)
         return distinct, codes.astype(np.int32)
@@ -87,6 +129,7 @@ def as_partition(graph: Graph, partition: NodeValues) -> Int32s:
 
 
 def is_number(value: Any) -> bool:
+    """Say whether a value is a real number of Python's or NumPy's."""
     return isinstance(value, (int, float, np.integer, np.floating, Decimal, Fraction))
 
 
@@ -126,22 +169,3 @@ def _is_known(value: Any) -> bool:
         return bool(value.strip())
     # NaN differs from itself, and pandas' NA is neither equal nor unequal.
     return value is not None and ((same := value == value) is True or same is np.True_)
-
-
-@kernel
-def _number_codes(values: Int64s, place: Int32s, codes: Int32s) -> int | np.int64:
-    """Rank values that all index `place`, without a sort. Give the largest plus 1, or else 0."""
-    end = np.uint64(0)
-    for i in range(len(values)):
-        end = max(end, np.uint64(values[i]))  # A negative value becomes a large one.
-    if end >= len(place) or not len(values):
-        return 0
-    for i in range(len(values)):
-        place[np.uint64(values[i])] = 1
-    count = 0
-    for value in range(np.int64(end) + 1):
-        count += place[value]
-        place[value] *= count
-    for i in range(len(values)):
-        codes[i] = place[np.uint64(values[i])] - 1
-    return np.int64(end) + 1

@@ -7,31 +7,48 @@ import numpy as np
 
 from netogeny.core.adjacency import Adjacency
 from netogeny.core.checks import OneOf, Whole
-from netogeny.core.errors import TooLargeError
+from netogeny.core.errors import NotApplicableError, TooLargeError
 from netogeny.core.graph import Graph, cached
 from netogeny.core.kernel import kernel
 from netogeny.core.limits import MAX_EDGES, require_graph_fits
 from netogeny.core.provenance import Provenance
 from netogeny.core.types import Array, Bools, GraphLike, Int32s, Int64s
 from netogeny.io.convert import as_graph
-from netogeny.measures.degrees import degrees
+from netogeny.measures.degrees import degrees, edge_count
 
+# The default limit on a projection, which then takes under 2 GB with its adjacency.
 MAX_PROJECTED_EDGES = 50_000_000
+# Paths of two edges allowed for each edge of that limit: in all, some ten seconds of work.
 _VISITS_PER_EDGE = 100
 # Each independent cycle is odd with chance about 1/2, so this many even ones are no accident.
 _CONVINCING_CYCLES = 10
+# The degree of the body-centred cubic lattice, the highest among the common bipartite lattices.
 _LARGEST_LATTICE_DEGREE = 8
+# A node's side while the sides are sought. It is 0 until the node is met.
 _FIRST, _SECOND = 1, 2
-_COLUMNS, _COLOURS = 1, 2
-_SIDE, _MAX_EDGES = OneOf(("first", "second", "larger", "smaller")), Whole(0, MAX_EDGES)
 
 
 def with_sides(graph: GraphLike) -> Graph:
-    """Give the graph with `sides` set if it is plainly a two-mode network, or else unchanged.
+    """Mark the two sides of a network, if it is plainly a two-mode one.
 
     It is one if it has no odd cycle among at least 10 independent ones; a tree does not count.
-    Unless no node is in both columns of the edge list, which are then the sides, it must not look
-    like a lattice either: all degrees equal, or none above 8. Takes O(n + E) time.
+    If no node is in both columns of the edge list, the columns are the sides. Otherwise it must
+    not look like a lattice either, with all degrees equal or none above 8. It takes O(n + E) time.
+
+    Parameters
+    ----------
+    graph : Graph or graph-like
+        The network.
+
+    Returns
+    -------
+    Graph
+        The network with `sides` set and a note in its provenance, or else unchanged.
+
+    See Also
+    --------
+    project : Link the nodes of one side that share a neighbour.
+    nestedness : Test whether specialists' partners are among those of generalists.
 
     Examples
     --------
@@ -46,13 +63,15 @@ def with_sides(graph: GraphLike) -> Graph:
 
 @cached
 def _recognised(graph: Graph) -> Graph | None:
-    n, edges = graph.n_nodes, graph.edges
-    column, colour = np.zeros(n, np.int8), np.zeros(n, np.int8)
-    way = _find_sides(edges, *graph.adjacency, column, colour, np.empty(n, np.int32))
-    if not way:
+    side, how = _columns(graph), "no node is in both columns"
+    if side is None and _may_be_a_lattice(graph):
         return None
-    sides = (column if way == _COLUMNS else colour) == _SECOND
-    how = "no node is in both columns" if way == _COLUMNS else "it has no cycle of odd length"
+    colours, pieces = _colours(graph)
+    if colours is None or edge_count(graph) - graph.n_nodes + pieces < _CONVINCING_CYCLES:
+        return None
+    if side is None:
+        side, how = colours, "it has no cycle of odd length"
+    sides = side == _SECOND
     note = (
         f"The network is taken as bipartite, with sides of {(~sides).sum():,} and "
         f"{sides.sum():,} nodes: {how}."
@@ -71,11 +90,28 @@ def project(
 
     Parameters
     ----------
-    side
-        "first", "second", "larger" or "smaller". Where the graph has no `sides`, they are the two
-        columns of its edge list, or else the two colours of a connected graph.
-    max_edges
+    graph : Graph or graph-like
+        A bipartite network. Where it has no `sides`, they are the two columns of its edge list,
+        or else the two colours of a connected graph.
+    side : {"first", "second", "larger", "smaller"}, default "first"
+        The side to keep.
+    max_edges : int, default 50,000,000
         Refuse at once a projection that could have more edges than this.
+
+    Returns
+    -------
+    Graph
+        The nodes of that side, with their labels and attributes.
+
+    Raises
+    ------
+    NotApplicableError
+        If the network is not bipartite, or its sides are ambiguous.
+
+    See Also
+    --------
+    with_sides : Recognise a two-mode network.
+    backbone : Keep only the edges whose weight stands out.
 
     Notes
     -----
@@ -87,35 +123,56 @@ def project(
     [[1, 0], [2, 1]]
     """
     graph = as_graph(graph)
-    side, max_edges = _SIDE("side", side), _MAX_EDGES("max_edges", max_edges)
-    sides = _sides(graph) if graph.sides is None else graph.sides
+    side = OneOf(("first", "second", "larger", "smaller"))("side", side)
+    max_edges = Whole(0, MAX_EDGES)("max_edges", max_edges)
+    sides = find_sides(graph, "a projection")
     if side in ("second", "larger" if 2 * np.count_nonzero(sides) > len(sides) else "smaller"):
         sides = ~sides
     origin = graph.simple if sides is graph.sides else replace(graph.simple, sides=sides)
     return _projected(origin, graph.adjacency, max_edges)
 
 
-def _sides(graph: Graph) -> Bools:
-    n, side = graph.n_nodes, np.zeros(graph.n_nodes, np.int8)
-    if not _by_column(graph.edges, side):
-        side[:] = 0
-        pieces = _by_colour(graph.edges, *graph.adjacency, side, np.empty(n, np.int32))
-        if pieces < 0:
-            raise ValueError(
-                "a projection needs a bipartite network, but this one has a loop or an odd cycle; "
+def find_sides(graph: Graph, what: str) -> Bools:
+    """Mark the nodes of the second side, or say why `what` does not apply to the graph."""
+    if graph.sides is not None:
+        return graph.sides
+    if (side := _columns(graph)) is None:
+        side, pieces = _colours(graph)
+        if side is None:
+            raise NotApplicableError(
+                f"{what} needs a bipartite network, but this one has a loop or an odd cycle; "
                 "if the same ids mean different things in its two columns, read it as bipartite"
             )
         if pieces - np.count_nonzero(degrees(graph) == 0) > 1:
-            raise ValueError(
+            raise NotApplicableError(
                 "the sides are ambiguous: the network has several components, and nodes in both "
                 "columns; list each edge with the same side first, or set sides"
             )
     return side == _SECOND
 
 
+def _columns(graph: Graph) -> Array | None:
+    """Give each node's column in the edge list, or None if some node is in both."""
+    side = np.zeros(graph.n_nodes, np.int8)
+    return side if _by_column(graph.edges, side) else None
+
+
+def _colours(graph: Graph) -> tuple[Array | None, int]:
+    """Give two colours that no edge shares, or None, and the number of components."""
+    side, queue = np.zeros(graph.n_nodes, np.int8), np.empty(graph.n_nodes, np.int32)
+    pieces = _by_colour(*graph.adjacency, side, queue)
+    possible = pieces >= 0 and not (graph.edges[:, 0] == graph.edges[:, 1]).any()
+    return (side if possible else None), pieces
+
+
+def _may_be_a_lattice(graph: Graph) -> bool:
+    k = degrees(graph)
+    return bool(k.max() <= max(k.min(), _LARGEST_LATTICE_DEGREE))
+
+
 def projection_size(origin: Graph) -> tuple[int, int]:
     """Count the paths of two edges between nodes of the first side, and bound the edges made."""
-    return _survey(origin, origin.adjacency)[2:]
+    return _size(origin, origin.adjacency)
 
 
 def onto_first_side(origin: Graph) -> Graph:
@@ -123,20 +180,21 @@ def onto_first_side(origin: Graph) -> Graph:
     return _projected(origin, origin.adjacency, math.inf)
 
 
-def _survey(origin: Graph, adjacency: Adjacency) -> tuple[Int64s, Int32s, int, int]:
-    """Give the nodes of the first side, each one's place among them, and `projection_size`."""
-    kept, number = np.empty(origin.n_nodes, np.int64), np.empty(origin.n_nodes, np.int32)
-    n, paths = _number_first(adjacency.indptr, np.asarray(origin.sides), kept, number)
-    return kept[:n], number, paths, min(paths, n * (n - 1) // 2)
+def _size(origin: Graph, adjacency: Adjacency) -> tuple[int, int]:
+    k = np.diff(adjacency.indptr)[origin.sides]
+    paths, n = int(k @ (k - 1)) // 2, origin.n_nodes - len(k)
+    return paths, min(paths, n * (n - 1) // 2)
 
 
 def _projected(origin: Graph, adjacency: Adjacency, max_edges: float) -> Graph:
-    kept, number, paths, room = _survey(origin, adjacency)
+    paths, room = _size(origin, adjacency)
     if room > max_edges or paths > _VISITS_PER_EDGE * max_edges:
         raise TooLargeError(
             f"the projection joins {paths:,} pairs of neighbours into up to {room:,} edges, too "
             f"many for max_edges={max_edges:,}; raise it, take the other side or drop the hubs"
         )
+    first = np.logical_not(origin.sides)
+    kept, number = np.flatnonzero(first), first.cumsum(dtype=np.int32) - 1
     n, before = len(kept), origin.provenance
     require_graph_fits(n, room, "the projection")
     edges, weights = np.empty((room, 2), np.int32), np.empty(room, np.int32)
@@ -158,28 +216,6 @@ def _trimmed(values: Array, count: int) -> Array:
 
 
 @kernel
-def _find_sides(
-    edges: Int32s, indptr: Int64s, indices: Int32s, column: Array, colour: Array, queue: Int32s
-) -> int:
-    """Say which of `column` and `colour` holds convincing sides, or give 0."""
-    n, way = len(colour), 0
-    if _by_column(edges, column):
-        way = _COLUMNS
-    else:
-        most = least = indptr[1]
-        for v in range(n):
-            most, least = (
-                max(most, indptr[v + 1] - indptr[v]),
-                min(least, indptr[v + 1] - indptr[v]),
-            )
-            if most > max(least, _LARGEST_LATTICE_DEGREE):
-                way = _COLOURS
-                break
-    pieces = _by_colour(edges, indptr, indices, colour, queue) if way else -1
-    return way if pieces >= 0 and len(indices) // 2 - n + pieces >= _CONVINCING_CYCLES else 0
-
-
-@kernel
 def _by_column(edges: Int32s, side: Array) -> bool:
     for e in range(len(edges)):
         u, v = np.uint32(edges[e, 0]), np.uint32(edges[e, 1])
@@ -190,7 +226,7 @@ def _by_column(edges: Int32s, side: Array) -> bool:
 
 
 @kernel
-def _by_colour(edges: Int32s, indptr: Int64s, indices: Int32s, side: Array, queue: Int32s) -> int:
+def _by_colour(indptr: Int64s, indices: Int32s, side: Array, queue: Int32s) -> int:
     """Put neighbours on opposite sides, and count the components; give -1 if that cannot be."""
     pieces = 0
     for root in range(len(side)):
@@ -207,21 +243,7 @@ def _by_colour(edges: Int32s, indptr: Int64s, indices: Int32s, side: Array, queu
                 if not side[v]:
                     side[v], queue[np.uint64(found)] = _FIRST + _SECOND - own, v
                     found += 1
-    for e in range(len(edges) if 2 * len(edges) > len(indices) else 0):
-        if edges[e, 0] == edges[e, 1]:
-            return -1
     return pieces
-
-
-@kernel
-def _number_first(indptr: Int64s, second: Bools, kept: Int64s, number: Int32s) -> tuple[int, int]:
-    n = paths = 0
-    for v in range(len(second)):
-        k = (indptr[v + 1] - indptr[v]) * second[v]
-        kept[np.uint64(n)], number[v] = v, n
-        n += not second[v]
-        paths += k * (k - 1) >> 1
-    return n, paths
 
 
 @kernel

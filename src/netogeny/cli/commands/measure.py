@@ -14,6 +14,8 @@ def measure(
 ) -> None:
     """Give the size, clustering, cores and distances of a network.
 
+    With --directed, also its reciprocity, strong components, bow-tie and directed assortativities.
+
     Example: netogeny measure roads.csv --json
 
     Parameters

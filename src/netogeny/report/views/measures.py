@@ -3,9 +3,10 @@
 from functools import partial
 
 from netogeny.core.phrases import counted, with_error
+from netogeny.measures.direction import DIRECTION_TITLES
 from netogeny.measures.paths.distances import Distances
 from netogeny.measures.registry import measure_named
-from netogeny.measures.summary import Measures
+from netogeny.measures.summary import DirectedMeasures, Measures
 from netogeny.report.blocks import Block, Facts, Figure, Section, Table, Text, layout
 from netogeny.report.plots.measures import distance_distribution
 
@@ -18,7 +19,13 @@ _SHOWN = (
 
 @layout.register
 def _measures(measures: Measures) -> Section:
-    return Section(measures.provenance.source or "Measures", measure_blocks(measures, digits=6))
+    blocks = measure_blocks(measures, digits=6)
+    if isinstance(measures, DirectedMeasures):
+        values = {title: getattr(measures, name) for name, title in DIRECTION_TITLES.items()}
+        note = "Above, a mutual pair is one edge, and paths run along links either way."
+        facts = Facts({"links": measures.links, **values}, digits=6)
+        blocks.append(Section("Direction", [facts, Text(note, "note")]))
+    return Section(measures.provenance.source or "Measures", blocks)
 
 
 def measure_blocks(measures: Measures, digits: int) -> list[Block]:

@@ -1,0 +1,216 @@
+"""Counting the triangles at each node and at each edge.
+
+A sparse graph has each edge pointed at its end of higher degree, which leaves short lists to
+intersect. A dense one has its rows intersected as bit sets.
+"""
+
+import math
+from functools import reduce
+from itertools import pairwise
+from operator import iadd
+from typing import NamedTuple
+
+import numpy as np
+
+from netogeny.core.adjacency import frozen
+from netogeny.core.graph import Graph, cached
+from netogeny.core.intrinsics import prefetch, shared_items, trailing_zeros
+from netogeny.core.kernel import kernel
+from netogeny.core.lanes import LANES, common, count, lane_rows, load
+from netogeny.core.parallel import parallel_map, shares
+from netogeny.core.types import Array, Floats, Int32s, Int64s
+
+# Counting this many edges takes about a millisecond, ten times as long as waking a thread.
+_EDGES_WORTH_A_THREAD = 50_000
+# The lists of nodes whose numbers are this close fit in a second-level cache together.
+_NEAR = 2**14
+
+
+class TriangleCounts(NamedTuple):
+    """The triangles `through` each node, their total, and the number of paths of two edges."""
+
+    through: Int64s
+    triangles: int
+    paths: int
+
+
+@cached
+def count_triangles(graph: Graph) -> TriangleCounts:
+    """Count the triangles of the simple undirected graph."""
+    indptr, indices = graph.adjacency
+    n, edges = graph.n_nodes, len(indices) // 2
+    starts, higher = np.empty(n + 1, np.uint32), np.empty(edges + 8, np.uint32)
+    paths = _orient(indptr, indices, np.empty(n, np.uint8), starts, higher)
+    blocks = -(-n // LANES)
+    rows = None
+    if blocks * n < 2 * edges:  # Then bit rows take less time, and under 128 bytes an edge.
+        rows = lane_rows(n * blocks)
+        _fill_rows(starts, higher, blocks, rows.reshape(-1))
+
+    def count_from(span: tuple[int, int]) -> tuple[Int64s, int]:
+        through = np.zeros(n, np.int64)
+        if rows is None:
+            scratch = np.zeros(n, np.uint8), np.empty(n, np.uint32)
+            return through, _count_lists(starts, higher, *span, *scratch, through)
+        return through, _count_rows(starts, higher, *span, blocks, rows, through)
+
+    cuts = np.array(shares(edges, _EDGES_WORTH_A_THREAD), np.uint32)[:, 0]
+    parts = parallel_map(count_from, pairwise([*starts.searchsorted(cuts).tolist(), n]))
+    through, total = reduce(iadd, (part for part, _ in parts)), sum(part for _, part in parts)
+    if rows is not None:  # Each triangle was met at all three edges.
+        through, total = through >> 1, total // 3
+    return TriangleCounts(frozen(through), total, paths)
+
+
+@cached
+def edge_triangles(graph: Graph) -> Floats:
+    """Count the triangles that hold each edge of a simple graph."""
+    return frozen(sums_over_triangles(graph, np.ones(graph.n_edges)))
+
+
+def sums_over_triangles(graph: Graph, values: Floats) -> Floats:
+    """For each edge of a simple graph, sum over its triangles the other two edges' product."""
+    starts, heads, rows = _oriented_edges(graph)
+    sums, in_order = np.zeros(len(rows)), np.empty(len(rows))
+    _sum_at_edges(starts, heads, values[rows], np.full(graph.n_nodes, -1, np.int32), sums)
+    in_order[rows] = sums
+    return in_order
+
+
+@cached
+def _oriented_edges(graph: Graph) -> tuple[Int64s, Int32s, Int64s]:
+    """List each edge at its end of lower degree: where lists start, the far ends, and the rows."""
+    rank = graph.degrees << 32 | np.arange(graph.n_nodes)
+    u, v = graph.edges.T
+    forward = rank[u] < rank[v]
+    tails, heads = np.where(forward, u, v), np.where(forward, v, u)
+    rows = np.sort(tails.astype(np.int64) << 32 | np.arange(len(tails))) & 0xFFFFFFFF
+    starts = np.append(0, np.bincount(tails, minlength=graph.n_nodes).cumsum())
+    return starts, heads[rows], rows
+
+
+@kernel
+def _sum_at_edges(
+    starts: Int64s, heads: Int32s, values: Floats, edge_to: Int32s, sums: Floats
+) -> None:
+    last = len(heads) - 1
+    for u in range(len(edge_to)):
+        begin, end = starts[u], starts[u + 1]
+        for a in range(begin, end):
+            edge_to[np.uint32(heads[a])] = a
+        for a in range(begin, end):
+            prefetch(starts, heads[min(a + 16, last)])
+            prefetch(heads, starts[np.uint32(heads[min(a + 8, last)])])
+            for b in range(np.uint64(starts[heads[a]]), np.uint64(starts[heads[a] + 1])):
+                c = edge_to[np.uint32(heads[b])]
+                if c >= begin:  # Earlier nodes left smaller marks.
+                    sums[a] += values[b] * values[c]
+                    sums[b] += values[a] * values[c]
+                    sums[c] += values[a] * values[b]
+
+
+@kernel
+def _orient(indptr: Int64s, indices: Int32s, rank: Array, starts: Array, higher: Array) -> int:
+    """List each node's neighbours of higher rank, and count the paths of two edges."""
+    paths, largest, kept = 0, 0, np.int64(0)
+    for v in range(len(rank)):
+        k = indptr[v + 1] - indptr[v]
+        paths += k * (k - 1) >> 1
+        rank[v], largest = min(k, 128), max(largest, k)
+    # A byte for each degree keeps the ranks in cache; hubs share theirs on a log scale.
+    for v in range(len(rank) if largest > 128 else 0):
+        if rank[v] == 128:
+            rank[v] = 100 + int(4 * math.log2(indptr[v + 1] - indptr[v]))
+    for v in range(len(rank)):
+        starts[v] = kept
+        own = np.int64(rank[v]) << 32 | v
+        for j in range(np.uint64(indptr[v]), np.uint64(indptr[v + 1])):
+            u = np.uint32(indices[j])
+            higher[np.uint64(kept)] = u
+            kept += np.int64(rank[u]) << 32 | np.int64(u) > own
+    starts[len(rank)] = kept
+    return paths
+
+
+@kernel
+def _count_lists(
+    starts: Array,
+    higher: Array,
+    first: int,
+    stop: int,
+    marked: Array,
+    third: Array,
+    through: Int64s,
+) -> int:
+    """Find each triangle from its node of lowest rank, and add it to all three in `through`.
+
+    A list of up to 8 nodes is compared with another in vector instructions. A longer one is
+    marked, and the other list is looked up in the marks.
+    """
+    last, total = len(higher) - 9, 0
+    for u in range(first, stop):
+        begin, end = starts[u], starts[u + 1]
+        short, far = end - begin <= 8, abs(np.int64(higher[begin]) - u) > _NEAR
+        if end - begin < 2 and not far:
+            continue
+        for j in range(begin, begin if short else end):
+            marked[higher[j]] = 1
+        for j in range(begin, end):
+            if far:
+                prefetch(starts, higher[np.uint64(min(j + 32, last))])
+                soon = starts[higher[np.uint64(min(j + 16, last))]]
+                prefetch(higher, soon)
+                prefetch(higher, soon + 7)
+            if end - begin == 1:
+                break
+            v = higher[j]
+            low, high = np.int64(starts[v]), np.int64(starts[np.uint64(v + 1)])
+            closed = np.int64(0)
+            if short:
+                while True:
+                    found = shared_items(higher, low, high - low, begin, end - begin)
+                    while found:
+                        through[higher[np.uint64(low + trailing_zeros(found))]] += 1
+                        found &= found - np.uint64(1)
+                        closed += 1
+                    low += 8
+                    if low >= high:
+                        break
+            else:
+                for i in range(np.uint64(low), np.uint64(high)):
+                    third[np.uint64(closed)] = higher[i]
+                    closed += np.int64(marked[higher[i]])
+                for hit in range(closed):
+                    through[third[hit]] += 1
+            if closed:
+                through[u] += closed
+                through[v] += closed
+                total += int(closed)
+        for j in range(begin, begin if short else end):
+            marked[higher[j]] = 0
+    return total
+
+
+@kernel
+def _fill_rows(starts: Array, higher: Array, blocks: int, words: Array) -> None:
+    for u in range(len(starts) - 1):
+        for j in range(starts[u], starts[u + 1]):
+            v = np.int64(higher[j])
+            words[8 * blocks * u + (v >> 6)] |= np.uint64(1 << (v & 63))
+            words[8 * blocks * v + (u >> 6)] |= np.uint64(1 << (u & 63))
+
+
+@kernel
+def _count_rows(
+    starts: Array, higher: Array, first: int, stop: int, blocks: int, rows: Array, twice: Int64s
+) -> int:
+    total = 0
+    for u in range(first, stop):
+        for j in range(starts[u], starts[u + 1]):
+            v, closed = higher[j], 0
+            for b in range(blocks):
+                closed += count(common(load(rows, u * blocks + b), load(rows, v * blocks + b)))
+            twice[u] += closed
+            twice[v] += closed
+            total += closed
+    return total
