@@ -49,7 +49,7 @@ def test_roads_are_clustered_spread_out_and_light_tailed(data):
     assert "times the clustering its degrees explain" in words
     assert "distances far longer than in a random graph" in words
     assert (found.tail.verdict, found.small_world.verdict) == ("light-tailed", "borderline")
-    assert found.identification.best is None or found.identification.best.borrows
+    assert found.identification.nearest is None
 
 
 def test_a_bipartite_network_has_no_finding_about_its_triangles(data):

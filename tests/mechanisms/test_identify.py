@@ -32,7 +32,7 @@ def found(small_world):
 
 def test_the_true_model_is_found_and_the_others_are_told_why_not(found):
     assert found.best.settings == pytest.approx({"n": 300, "k": 6, "p": 0.1}, abs=0.03)
-    assert {c.name for c in found.candidates} == set(registry.families())
+    assert {c.name for c in found.candidates} == set(registry.families()) - {"recipe"}
     by_name = {c.name: c for c in found.candidates}
     assert (by_name["ws"].samples, by_name["er"].samples) == (99, 6)
     assert "transitivity" in [check.feature for check in by_name["er"].misses]
@@ -54,7 +54,7 @@ def test_none_fits_a_network_from_outside_the_library(graph):
     assert result.best is None
     assert result.to_dict()["best"] is None
     assert result.finding.startswith("None of the")
-    assert "The closest mechanism" in result.finding
+    assert result.nearest is None and "closest" not in result.finding
 
 
 def test_nested_models_tie_with_the_simplest_first():
@@ -156,7 +156,7 @@ def test_fingerprint_of_a_star_and_a_loner():
 
 @pytest.mark.parametrize("simulations", [0, 12, 25, 45, 60, 110, 200])
 def test_a_budget_is_kept_and_what_it_left_out_is_said(simulations, monkeypatch):
-    graph, drawn, sample = ng.ErdosRenyi(300, c=6).sample(rng=1), [], ng.Model.sample
+    graph, drawn, sample = ng.ErdosRenyi(300, edges=900).sample(rng=1), [], ng.Model.sample
     monkeypatch.setattr(ng.Model, "sample", lambda *a, **k: drawn.append(1) or sample(*a, **k))
     result = ng.identify(graph, FEW, budget=simulations * identification._cost(graph), rng=1)
     assert sum(c.samples for c in result.candidates) <= len(drawn) <= simulations
@@ -168,7 +168,7 @@ def test_a_budget_is_kept_and_what_it_left_out_is_said(simulations, monkeypatch)
 
 
 def test_a_network_too_large_to_test_every_model_still_gets_an_answer(monkeypatch):
-    monkeypatch.setattr(identification, "_BRIEF_WORK", (0, 0))
+    monkeypatch.setattr(identification, "_BRIEF_WORK", 0)
 
     def briefly(graph):
         return identification.identify_briefly(graph, ng.Configuration.fit(graph), 1)
@@ -180,7 +180,7 @@ def test_a_network_too_large_to_test_every_model_still_gets_an_answer(monkeypatc
     assert not any(c.samples for c in grown.candidates if c.borrows)
     assert "one simulation, furthest off in" in grown.to_html()
     grid = briefly(ng.as_graph(nx.grid_2d_graph(30, 30)))
-    assert "the closest, which does not fit this network. The closest mechanism" in grid.finding
+    assert grid.finding.endswith("not fit this network.") and grid.nearest is None
     assert {c.verdict for c in grid.candidates if c.samples == 1} == {"not tested"}
 
 
@@ -249,4 +249,4 @@ def test_command(cli, tmp_path):
 
 
 def test_none_fits_the_road_network(data):
-    assert ng.identify(ng.read(data / "networks" / "euroroad.edges"), rng=1).best is None
+    assert ng.identify(ng.read(data / "networks" / "euroroad.edges"), rng=1).nearest is None

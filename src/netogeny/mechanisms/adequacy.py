@@ -8,19 +8,20 @@ import numpy as np
 
 from netogeny.core.result import plain
 from netogeny.core.significance import standing
-from netogeny.core.types import Floats
+from netogeny.core.types import Bools, Floats
 from netogeny.mechanisms.fingerprint import FEATURES, deviations, distance
 from netogeny.models.base import Model
 
 # A true model is rejected at most 5% of the time: 4% by the test, and 1% is set aside for screens.
 LEVEL = 0.04
+# The fewest simulations among which the data can have a p-value as low as `LEVEL`.
 FEWEST_SAMPLES = 24
 # After this many simulations, a model that is this many standard deviations off is dropped.
 SCREENS = {6: 12.0, 12: 8.0, 24: 7.0}
 # A dropped model has too few simulations to rank its features by, so this far off is a miss.
 PLAIN_MISS = 5.0
 
-Verdict = Literal["fits", "undecided", "rejected", "not tested", "not applicable"]
+Verdict = Literal["fits", "nearly fits", "undecided", "rejected", "not tested", "not applicable"]
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,9 @@ class Candidate:
     `p_value` is NaN unless the full test was run. `distance` is from the data to the mean of the
     `samples` simulations, on a scale that all candidates share. `reason` explains any verdict
     that the full test did not give. A model that was simulated once is "not tested", and has no
-    `checks`.
+    `checks`. For a model that nearly fits, `missing` and `spurious` are the shares of its edges
+    that would have to be lost, and added at random, to account for the gap. Near fits are
+    ordered by `score`, the lowest first.
     """
 
     name: str
@@ -61,6 +64,9 @@ class Candidate:
     p_value: float = math.nan
     distance: float = math.nan
     samples: int = 0
+    missing: float = math.nan
+    spurious: float = math.nan
+    score: float = field(default=math.nan, repr=False)
     checks: tuple[Check, ...] = field(default=(), repr=False)
 
     @property
@@ -71,7 +77,7 @@ class Candidate:
     def to_dict(self) -> dict[str, Any]:
         settings = {} if self.model is None else self.model.to_dict()
         fitted = {key: settings.get(key) for key in ("spec", "parameters")}
-        own = {key: value for key, value in vars(self).items() if key != "model"}
+        own = {key: value for key, value in vars(self).items() if key not in ("model", "score")}
         return plain(own | fitted | {"misses": [check.feature for check in self.misses]})
 
 
@@ -100,16 +106,20 @@ def judge(observed: Floats, simulated: Floats, n: int) -> dict[str, Any]:
     elif count < FEWEST_SAMPLES:
         verdict, p_value = "undecided", math.nan
         reason = f"the budget paid for {count} simulations, and a test needs {FEWEST_SAMPLES}"
-    checks = []
-    for i, feature in enumerate(FEATURES):
-        among = standing(observed[i], simulated[:, i])
-        numbers = among.observed, among.mean, among.low, among.high, round(float(z[0, i]), 6) + 0.0
-        checks.append(Check(feature.name, feature.title, *numbers, bool(missed[i])))
     return {
         "verdict": verdict,
         "reason": reason,
         "p_value": p_value,
-        "distance": distance(observed, simulated, n),
-        "samples": count,
-        "checks": tuple(checks),
+        **compared(observed, simulated, n, missed),
     }
+
+
+def compared(observed: Floats, simulated: Floats, n: int, missed: Bools) -> dict[str, Any]:
+    """Give the fields of a `Candidate` that set the data beside its simulations."""
+    z, checks = deviations(np.vstack([observed, simulated]), n)[0], []
+    for i, feature in enumerate(FEATURES):
+        among = standing(observed[i], simulated[:, i])
+        numbers = among.observed, among.mean, among.low, among.high, round(float(z[i]), 6) + 0.0
+        checks.append(Check(feature.name, feature.title, *numbers, bool(missed[i])))
+    gap = distance(observed, simulated, n)
+    return {"distance": gap, "samples": len(simulated), "checks": tuple(checks)}

@@ -13,7 +13,7 @@ from netogeny.nulls.degree_nulls import scores_among
 
 # The data and every simulation alike have their mean distance sampled from this many nodes.
 SOURCES = 128
-# One simulation of a true model is mostly within the first distance, and seldom past the second.
+# One simulation of the true model is usually within `NEAR` of the data, and seldom beyond `FAR`.
 NEAR, FAR = 0.3, 0.6
 
 
@@ -32,6 +32,7 @@ class Feature(NamedTuple):
     finer: float
 
 
+# The scales are conventions. The calibration in the manual measures how well they serve.
 FEATURES = (
     Feature("edges", "number of edges", 0, 0.2, 0),
     Feature("degree_sd", "degree s.d.", 0, 0.5, 0.5),
@@ -90,9 +91,14 @@ def deviations(rows: Floats, n: int) -> Floats:
     return scores_among(_scaled(rows, n), resolution**2)
 
 
+def in_common_units(values: Floats, n: int) -> Floats:
+    """Put features on scales that all models share, on which 1 is a large difference."""
+    return _scaled(values, n) / _LARGE
+
+
 def distance(observed: Floats, simulated: Floats, n: int) -> float:
     """The root mean square gap from the mean simulation, in units that all models share."""
-    gaps = (_scaled(observed, n) - _scaled(simulated, n).mean(axis=0)) / _LARGE
+    gaps = in_common_units(observed, n) - in_common_units(simulated, n).mean(axis=0)
     return float(np.sqrt(np.mean(gaps**2)))
 
 

@@ -18,19 +18,24 @@ from netogeny.core.seeds import as_generator
 from netogeny.core.types import Floats, GraphLike, Seed
 from netogeny.io.convert import as_graph
 from netogeny.measures.degrees import edge_count
+from netogeny.measures.projection import with_sides
 from netogeny.mechanisms.adequacy import (
     FEWEST_SAMPLES,
     PLAIN_MISS,
     SCREENS,
     Candidate,
+    compared,
     is_hopeless,
     judge,
     worst_deviation,
 )
 from netogeny.mechanisms.fingerprint import FAR, NEAR, fingerprint, screen
+from netogeny.mechanisms.near_fit import SIMULATIONS, NoisyModel, fit_with_noise, robust_distance
 from netogeny.mechanisms.ranking import Identification, complexity, ranked
+from netogeny.mechanisms.ruling_out import ruled_out
 from netogeny.models.base import Model
 from netogeny.models.registry import as_candidate, families
+from netogeny.models.sampling.noise import with_noise
 from netogeny.models.static.configuration import Configuration
 
 Entry = type[Model] | Model
@@ -38,14 +43,21 @@ _Run = Callable[..., list[Floats]]
 
 # Up to each size, in nodes plus edges, a model that stays in the running is simulated this often.
 _DEFAULT_SAMPLES = {200_000: 99, 1_000_000: 49, math.inf: FEWEST_SAMPLES}
-# Counted work: a simulation costs its nodes and edges and this much more, and a fit a few of those.
+# Work is counted in nodes plus edges. A simulation's fixed costs are worth about this many more.
 _OVERHEAD = 2_000
+# Fitting a family takes about as long as this many simulations.
 _SIMULATIONS_A_FIT = 4
 _FIRST_LOOK = min(SCREENS)
-# A brief budget: simulations for each family, and the least and most work that they may add to.
-_BRIEF_SIMULATIONS, _BRIEF_WORK = 22, (2e6, 1e8)
-# Nodes plus edges beyond which even one simulation of each mechanism is not brief.
+# The work that `analyze` allows, about ten seconds at most.
+_BRIEF_WORK = 1e8
+# Nodes plus edges beyond which even one simulation of each mechanism is too slow for `analyze`.
 _BRIEF_SIZE = 25_000_000
+# At most this many of the closest mechanisms are fitted again with noise, each only if its
+# `robust_distance` is within the second number. 12% of noise moves a true model about that far.
+_MOST_NEAR_FITS, _WITHIN_REACH = 5, 0.55
+# What each further parameter adds to the score of a near fit: twice what Akaike's criterion
+# charges, because the features are not independent.
+_PENALTY = 4.0
 
 
 def identify(
@@ -57,24 +69,46 @@ def identify(
     rng: Seed = None,
     executor: Executor | None = None,
 ) -> Identification:
-    """Find the models that could have made a network, or that none could.
+    """Find the named models that could have made a network, or that none could.
 
     Each candidate is fitted and simulated, and rejected if the network stands out from the
-    simulations on any of eleven features. A true model is rejected at most 5% of the time. Takes
-    O(candidates * samples * (n + E)) time, but a model that is far off is dropped after six.
+    simulations on any of eleven features. A true model is rejected at most 5% of the time. If no
+    mechanism fits, the closest are fitted again with missing and spurious edges, and one that then
+    matches every feature *nearly fits*.
 
     Parameters
     ----------
-    candidates
+    graph : GraphLike
+        The network.
+    candidates : iterable of str, Model or Model subclass, optional
         Families to fit, as classes or names, and models to take as they are, as objects or
-        specs. The default is every registered family, users' own included.
-    samples
+        specs. The default is every registered family, users' own included, but for `Recipe`.
+    samples : int, optional
         Simulations of each model that is not dropped, 24 or more. The default is 99, and fewer
         above 200,000 nodes plus edges.
-    budget
+    budget : float, optional
         The most work to do, in nodes plus edges simulated. It lowers `samples` if it must. If
         it cannot pay for a look at every model, one simulation of each mechanism picks those to
         test. A candidate that it does not reach is reported as not tested or undecided.
+    rng : int or numpy.random.Generator, optional
+        Seed of all random draws.
+    executor : concurrent.futures.Executor, optional
+        Where simulations run. The default is every core of this machine.
+
+    Returns
+    -------
+    Identification
+        The verdict on each candidate, with the `best` and the `nearest`.
+
+    See Also
+    --------
+    explain : The ingredients of a network, which suits real ones better.
+    compare : Chosen measures against chosen models.
+
+    Notes
+    -----
+    Takes O(candidates * samples * (n + E)) time, but a model that is far off is dropped after six
+    simulations.
 
     Examples
     --------
@@ -83,7 +117,7 @@ def identify(
     >>> identify(graph, ["er", "ws", "geometric"], rng=1).best.name
     'ws'
     """
-    graph = as_graph(graph)
+    graph = with_sides(as_graph(graph))
     entries = _entries(candidates)
     n, edges = graph.n_nodes, edge_count(graph)
     if samples is None:
@@ -109,16 +143,16 @@ def identify(
 
 
 def identify_briefly(graph: Graph, null: Configuration, rng: Seed) -> Identification:
-    """Give a quick answer: a look at every family, and a test of the closest.
+    """Run `identify` with the fewest simulations that make a test, and within a budget.
 
     `null` is the configuration model of the simple graph, whose chain need not be tried again.
     """
     entries = [null if family is Configuration else family for family in _entries(None)]
     cost, mechanisms = _cost(graph), sum(not entry.borrows for entry in entries)
-    # At least a fit and one simulation of each, of some in several variants, and a look at two.
-    fewest = mechanisms * (_SIMULATIONS_A_FIT + 1.5) + 2 * _FIRST_LOOK
-    work = max(np.clip(_BRIEF_SIMULATIONS * len(entries) * cost, *_BRIEF_WORK), fewest * cost)
-    return identify(graph, entries, budget=work if cost <= _BRIEF_SIZE else 0, rng=rng)
+    # Always pay for a fit and a simulation of each variant, and a first look at two of them.
+    fewest = mechanisms * (_SIMULATIONS_A_FIT + 2) + 2 * _FIRST_LOOK
+    work = max(_BRIEF_WORK, fewest * cost) if cost <= _BRIEF_SIZE else 0
+    return identify(graph, entries, samples=FEWEST_SAMPLES, budget=work, rng=rng)
 
 
 @dataclass
@@ -128,6 +162,7 @@ class _Trial:
     candidate: Candidate
     model: Model
     rng: np.random.Generator
+    fitted: bool
     rows: list[Floats] = field(default_factory=list)
 
 
@@ -147,7 +182,7 @@ def _test(
     fits = run(partial(_fit, graph, seed), entries, label="Fitting models")
     fitted = [candidate for variants in fits for candidate in variants]
     trials = [
-        _Trial(c, c.model, named_stream(seed, c.title))
+        _Trial(c, c.model, named_stream(seed, c.title), not any(c.model is e for e in entries))
         for c in fitted
         if c.model and c.verdict == "not tested"
     ]
@@ -159,11 +194,45 @@ def _test(
             if not trial.rows or worst_deviation(observed, np.array(trial.rows), n) <= PLAIN_MISS:
                 break
     else:
-        _simulate_in_rounds(trials, observed, n, samples, left, run)
-    return [candidate for candidate in fitted if candidate.verdict != "not tested"] + [
-        replace(t.candidate, **judge(observed, np.array(t.rows), n)) if t.rows else t.candidate
-        for t in trials
-    ]
+        left = _simulate_in_rounds(trials, observed, n, samples, left, run)
+    for trial in trials:
+        if trial.rows:
+            trial.candidate = replace(trial.candidate, **judge(observed, np.array(trial.rows), n))
+    mechanisms = [trial for trial in trials if trial.rows and not trial.model.borrows]
+    rejected = [trial for trial in mechanisms if trial.candidate.verdict == "rejected"]
+    # A model whose samples vary very widely is hard to reject, even when it is far off.
+    if all(t.candidate.distance > NEAR for t in mechanisms if t.candidate.verdict != "rejected"):
+        _allow_for_noise([t for t in rejected if t.fitted], observed, n, left, run)
+    settled = [candidate for candidate in fitted if candidate.verdict != "not tested"]
+    return settled + [trial.candidate for trial in trials]
+
+
+def _allow_for_noise(
+    trials: list[_Trial], observed: Floats, n: int, left: float, run: _Run
+) -> None:
+    """Fit the closest models again with noise, and say of those that then match that they do."""
+
+    def gap(trial: _Trial) -> float:
+        return robust_distance(observed, np.array(trial.rows), n)
+
+    def simulate(rng: np.random.Generator, models: list[NoisyModel]) -> Floats:
+        tasks = zip(models, rng.spawn(len(models)), strict=True)
+        return np.array(run(_simulate, tasks, label="Allowing for noise"))
+
+    for trial in sorted(trials, key=gap)[:_MOST_NEAR_FITS]:
+        left -= SIMULATIONS
+        if left < 0 or gap(trial) > _WITHIN_REACH:
+            break
+        near = fit_with_noise(trial.model, observed, partial(simulate, trial.rng), trial.rng)
+        if not near.misses:
+            trial.candidate = replace(
+                trial.candidate,
+                verdict="nearly fits",
+                reason=None,
+                score=near.score + _PENALTY * complexity(trial.model)[2],
+                **near.noisy._asdict(),
+                **compared(observed, near.rows, n, np.zeros(len(observed), np.bool_)),
+            )
 
 
 def _simulate_in_rounds(
@@ -178,7 +247,11 @@ def _simulate_in_rounds(
         if not count or goal == done:
             break
         running = running[:count]
-        tasks = [(trial.model, rng) for trial in running for rng in trial.rng.spawn(goal - done)]
+        tasks = [
+            (NoisyModel(trial.model), rng)
+            for trial in running
+            for rng in trial.rng.spawn(goal - done)
+        ]
         rows = iter(run(_simulate, tasks, label=f"Simulating {counted(count, 'model')}"))
         for trial in running:
             trial.rows += [next(rows) for _ in range(goal - done)]
@@ -192,7 +265,7 @@ def _shortlist(trials: list[_Trial], observed: Floats, n: int, run: _Run) -> lis
 
     Among those that look right, the simplest is first.
     """
-    tasks = [(trial.model, *trial.rng.spawn(1)) for trial in trials]
+    tasks = [(NoisyModel(trial.model), *trial.rng.spawn(1)) for trial in trials]
     rows = run(partial(_simulate, quick=True), tasks, label="Simulating each model once")
     places = []
     for trial, row in zip(trials, rows, strict=True):
@@ -239,22 +312,28 @@ def _fit(graph: Graph, seed: int, entry: Entry) -> list[Candidate]:
     for model in models:
         extra = [name for name in model.settings if name not in models[0].settings]
         title = f"{blank.title} with {listed(extra)}" if extra else blank.title
+        title = f"{extra[0]} {blank.title}" if extra in (["static"], ["ordered"]) else title
         title = model.spec if title in found and found[title].model != model else title
         found[title] = candidate = replace(blank, title=title, model=model)
-        if reason := model.misfit(graph):
-            found[title] = replace(candidate, verdict="rejected", reason=reason)
+        rng = named_stream(seed, title + ".check")
+        if reason := model.misfit(graph) or ruled_out(graph, model, rng):
+            found[title] = replace(candidate, verdict="rejected", reason=reason.removesuffix("."))
     return list(found.values())
 
 
-def _simulate(task: tuple[Model, np.random.Generator], quick: bool = False) -> Floats:
-    model, rng = task
-    return fingerprint(model.sample(rng=rng), rng, quick)
+def _simulate(task: tuple[NoisyModel, np.random.Generator], quick: bool = False) -> Floats:
+    (model, missing, spurious), rng = task
+    sample = model.sample(rng=rng)
+    if missing or spurious:
+        sample = with_noise(sample, missing, spurious, rng)
+    return fingerprint(sample, rng, quick)
 
 
 def _entries(candidates: Iterable[Entry | str] | Entry | str | None) -> list[Entry]:
     """Resolve the candidates. By default mechanisms come first, where a budget reaches first."""
     if candidates is None:
-        return sorted(families().values(), key=lambda family: family.borrows is not None)
+        named = [family for family in families().values() if family.name != "recipe"]
+        return sorted(named, key=lambda family: family.borrows is not None)
     entries: list[Entry] = []
     for given in [candidates] if isinstance(candidates, str | type | Model) else candidates:
         entry = as_candidate(given)

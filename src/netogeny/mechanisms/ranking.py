@@ -20,11 +20,13 @@ from netogeny.mechanisms.adequacy import (
     Verdict,
 )
 from netogeny.mechanisms.fingerprint import FEATURES, NEAR, SOURCES
+from netogeny.mechanisms.near_fit import MOST_NOISE
 from netogeny.models.base import Model, parameters
 
 if TYPE_CHECKING:
     import polars as pl
 
+# Models named in one sentence. Any more are counted.
 _MOST_NAMED = 4
 
 
@@ -53,6 +55,15 @@ class Identification(Result):
         """The simplest model that fits, or None. It is a mechanism if any mechanism fits."""
         return self.fitting[0].model if self.fitting else None
 
+    @property
+    def nearest(self) -> Model | None:
+        """The model that fits or nearly fits, or None. Any mechanism comes before a description."""
+        close = self.judged("fits", "nearly fits")
+        mechanisms = [c for c in close if not c.borrows]
+        # The first of each verdict is its best. A fit gives way only to a closer near fit.
+        firsts = {c.verdict: c for c in reversed(mechanisms or close)}.values()
+        return min(firsts, key=lambda c: c.distance).model if close else None
+
     def judged(self, *verdicts: Verdict) -> list[Candidate]:
         """The candidates with any of these verdicts."""
         return [candidate for candidate in self.candidates if candidate.verdict in verdicts]
@@ -73,6 +84,8 @@ class Identification(Result):
             "p_value": float,
             "distance": float,
             "samples": int,
+            "missing": float,
+            "spurious": float,
             "misses": str,
             "reason": str,
             **{f"z_{feature.name}": float for feature in FEATURES},
@@ -81,9 +94,11 @@ class Identification(Result):
 
     @property
     def finding(self) -> str:
-        """Which mechanism fits, or that none does and what the closest one misses."""
+        """Which mechanism fits, or nearly fits, or that none does."""
         fits, rejected, undecided = self.fitting, self.judged("rejected"), self.judged("undecided")
         unsettled = self.judged("undecided", "not tested")
+        if (near := self.judged("nearly fits")) and near[0].model is self.nearest:
+            return _what_nearly_fits(near, [c for c in fits if not c.borrows])
         if not fits and not rejected and not undecided:
             if not unsettled:
                 return "No candidate model applies to this network."
@@ -106,9 +121,6 @@ class Identification(Result):
             unsettled = []
         else:
             sentences = [_none_fits(rejected, bool(unsettled))]
-        closest = [c for c in rejected if c.misses and not c.borrows]
-        if closest and (not fits or fits[0].borrows):
-            sentences.append(_what_it_misses(closest[0]))
         if unsettled:
             sentences.append(f"The budget did not reach a verdict on {_named(unsettled)}.")
         return " ".join(sentences)
@@ -137,11 +149,15 @@ class Identification(Result):
             f"the simple undirected network on {listed(features)}. A model was rejected if the "
             f"network's largest |z| had a Monte Carlo p-value of at most {LEVEL}, or exceeded "
             f"{listed(screens, 'or')} simulations, for an overall level of 5%."
-        )
+        ) + (
+            " The closest mechanisms were then fitted again with up to "
+            f"{MOST_NOISE:.0%} of their edges missing, and as many spurious."
+        ) * bool(self.judged("nearly fits"))
 
     def to_dict(self) -> dict[str, Any]:
         return {
             "best": self.fitting[0].name if self.fitting else None,
+            "nearest": self.nearest and self.nearest.name,
             "finding": self.finding,
             **super().to_dict(),
             "method": self.method,
@@ -156,6 +172,8 @@ def ranked(candidates: Iterable[Candidate]) -> tuple[Candidate, ...]:
         if c.model and c.verdict in ("fits", "undecided"):
             off = max(abs(check.z) for check in c.checks) if c.verdict == "undecided" else 0
             simplicity = max(off, PLAIN_MISS), *complexity(c.model)
+        elif c.verdict == "nearly fits":
+            simplicity = (c.score,)
         distance = math.inf if math.isnan(c.distance) else c.distance
         return get_args(Verdict).index(c.verdict), *simplicity, distance
 
@@ -203,11 +221,19 @@ def _none_fits(rejected: Sequence[Candidate], partly: bool) -> str:
     return f"None of the {len(rejected)} models {'tested ' * partly}fits this network."
 
 
-def _what_it_misses(closest: Candidate) -> str:
-    misses = [_values(check) for check in closest.misses[:2]]
-    if (more := len(closest.misses) - len(misses)) > 0:
-        misses.append(counted(more, "other feature"))
-    return f"The closest mechanism, {closest.title}, misses the {listed(misses)}."
+def _what_nearly_fits(near: Sequence[Candidate], loose: Sequence[Candidate]) -> str:
+    first, *others = near
+    shares = {"missing": first.missing, "spurious": first.spurious}
+    noise = [f"{share:.0%} {kind}" for kind, share in shares.items() if round(100 * share)]
+    allowance = f"once edges are about {listed(noise)}" if noise else "closely, though not exactly"
+    others = [candidate for candidate in others if candidate.name != first.name]
+    also = f" So does {_named(others)}." if others else ""
+    if loose:
+        also += f" The samples of {_named(loose)} vary too widely to be ruled out."
+    return (
+        f"This network nearly fits {_fitted(first)}, which reproduces "
+        f"all {len(FEATURES)} features {allowance}.{also}"
+    )
 
 
 def _values(check: Check) -> str:
@@ -219,7 +245,7 @@ def _fitted(candidate: Candidate) -> str:
     """The model with its parameters, or with what it was handed in their place."""
     assert candidate.model is not None
     spec = f"handed its {candidate.borrows}" if candidate.borrows else candidate.model.spec
-    return _the(candidate) + f" ({spec})" * (spec != candidate.title)
+    return f"{_the(candidate)} ({spec})"
 
 
 def _the(candidate: Candidate) -> str:

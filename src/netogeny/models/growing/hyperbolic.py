@@ -8,7 +8,7 @@ from typing import Annotated, Self
 
 import numpy as np
 
-from netogeny.core.checks import Number
+from netogeny.core.checks import FLAG, Number
 from netogeny.core.draws import BATCH, next_exponential, shuffled, stream_key
 from netogeny.core.graph import Graph
 from netogeny.core.intrinsics import prefetch
@@ -20,6 +20,7 @@ from netogeny.measures.degrees import degrees
 from netogeny.models.growing.base import GrowthModel, fit_links
 from netogeny.models.registry import register_model
 from netogeny.models.simulation_fit import fit_by_simulation
+from netogeny.models.static.hyperbolic import static_hyperbolic
 from netogeny.models.theory import Theory
 
 # Each ring holds this many times the nodes of the one inside it.
@@ -43,6 +44,9 @@ class Hyperbolic(GrowthModel):
     Above 0 it links to each by the Fermi rule, ``1 / (1 + exp((x - R) / 2T))``, with R raised
     until it has `m` links. The degree exponent is ``1 + 1/beta``, and clustering falls as T rises.
 
+    With `static` the graph does not grow: it is the hyperbolic random graph of Krioukov and
+    others (2010), as in NetworKit, in which a node may have any degree, or none.
+
     Sampling takes O(E √m + n log n) time. `fit` matches `m` to the edges, and by simulation
     `beta` to the spread of degrees and `temperature` to the average clustering.
 
@@ -59,12 +63,20 @@ class Hyperbolic(GrowthModel):
 
     beta: Annotated[float, Number(0, 1, above=True), "advantage of age; exponent 1 + 1/beta"]
     temperature: Annotated[float, Number(0, 1, below=True), "disorder; lowers clustering"] = 0.0
+    static: Annotated[bool, FLAG, "draw all at once, with mean degree 2m"] = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.static and self.start is not None:
+            raise ValueError("a static hyperbolic graph does not grow, so it takes no start")
 
     @property
     def theory(self) -> "HyperbolicTheory":
         return HyperbolicTheory(2 * self.m, 1 + 1 / self.beta)
 
     def _sample(self, rng: np.random.Generator) -> Graph:
+        if self.static:
+            return static_hyperbolic(self.n, self.expected_edges, self.beta, self.temperature, rng)
         edges, bounds, first = self.scaffold(rng)
         n, rings = self.n, [0]
         while rings[-1] < n:
@@ -90,16 +102,23 @@ class Hyperbolic(GrowthModel):
 
     @classmethod
     def _fit(cls, graph: Graph, rng: np.random.Generator) -> Self:
+        return cls._fit_shape(graph, rng, static=False)
+
+    @classmethod
+    def variants(cls, graph: Graph, rng: np.random.Generator) -> list[Self]:
+        return [cls._fit_shape(graph, rng, static) for static in (False, True)]
+
+    @classmethod
+    def _fit_shape(cls, graph: Graph, rng: np.random.Generator, static: bool) -> Self:
         n, m = graph.n_nodes, fit_links(graph)
+        build = partial(cls, n, m, static=static)
         search = partial(fit_by_simulation, graph=graph, rng=rng, intensive=True)
         t, betas, temperatures = 0.0, (_LEAST_BETA, 1.0), (0.0, _HOTTEST)
         # Heat evens out the degrees a little, so both are fitted again, near the first answer.
         for _ in range(2):
-            beta = search(
-                partial(cls, n, m, temperature=t), _inequality, low=betas[0], high=betas[1]
-            )
+            beta = search(partial(build, temperature=t), _inequality, low=betas[0], high=betas[1])
             t = search(
-                partial(cls, n, m, beta),
+                partial(build, beta),
                 average_clustering,
                 low=temperatures[0],
                 high=temperatures[1],
@@ -108,7 +127,7 @@ class Hyperbolic(GrowthModel):
                 break
             betas = beta, min(beta + 0.25 * t, 1)
             temperatures = max(t - 0.05, 0), min(t + 0.15, _HOTTEST)
-        return cls(n, m, beta, t)
+        return build(beta, t)
 
 
 @dataclass(frozen=True)

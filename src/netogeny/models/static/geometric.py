@@ -1,13 +1,13 @@
-"""Random geometric graphs: nearby points of a torus are linked."""
+"""Random geometric graphs: nearby points of a torus or a square are linked."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from netogeny.core.checks import Number
+from netogeny.core.checks import FLAG, Number
 from netogeny.core.draws import stream_key, uniform
 from netogeny.core.graph import Graph
 from netogeny.core.kernel import kernel
@@ -29,7 +29,8 @@ class Geometric(Model):
 
     The radius is the one that gives mean degree `c`, and is at most 1/2. Nodes are numbered by
     position, which samples keep as the node attributes ``x`` and ``y``. Sampling takes O(n + E)
-    time. `fit` matches the mean degree.
+    time. With `border` the points lie in the unit square instead, as in NetworkX and igraph, and
+    the radius is at most about 0.72. `fit` matches the mean degree.
 
     References
     ----------
@@ -43,6 +44,7 @@ class Geometric(Model):
 
     n: Nodes
     c: Annotated[float, Number(0), "mean degree, at most (n - 1) π/4"]
+    border: Annotated[bool, FLAG, "use the unit square, whose edges do not wrap round"] = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -50,15 +52,21 @@ class Geometric(Model):
 
     @property
     def radius(self) -> float:
-        return math.sqrt(self.c / (math.pi * max(self.n - 1, 1)))
+        chance = self.c / max(self.n - 1, 1)
+        if not self.border:
+            return math.sqrt(self.c / (math.pi * max(self.n - 1, 1)))
+        from scipy.optimize import brentq
+
+        # The chance that two points of the unit square lie within r of each other.
+        return float(brentq(lambda r: math.pi * r**2 - 8 * r**3 / 3 + r**4 / 2 - chance, 0, 1))
 
     @property
     def expected_edges(self) -> float:
         return self.n * self.c / 2
 
     @property
-    def theory(self) -> "GeometricTheory":
-        return GeometricTheory(self.n, self.c, self.radius)
+    def theory(self) -> Theory:
+        return Theory() if self.border else GeometricTheory(self.n, self.c, self.radius)
 
     def _sample(self, rng: np.random.Generator) -> Graph:
         # Cells at least a radius wide hold all of a point's neighbours in the nine around it.
@@ -67,9 +75,10 @@ class Geometric(Model):
         x, y, starts = np.empty(self.n), np.empty(self.n), np.zeros(side**2 + 1, np.int64)
         _scatter(side, stream_key(rng), starts, x, y)
         found = int(self.expected_edges + 4 * math.sqrt(self.expected_edges))
+        period = math.inf if self.border else 1.0
         while True:
             edges = np.empty((found + 1, 2), np.int32)
-            found = _link_nearby(x, y, starts, side, radius, edges)
+            found = _link_nearby(x, y, starts, side, radius, period, edges)
             if found < len(edges):
                 return Graph(self.n, edges[:found], node_attributes={"x": x, "y": y})
 
@@ -77,6 +86,11 @@ class Geometric(Model):
     def _fit(cls, graph: Graph, rng: np.random.Generator) -> Self:
         n = graph.n_nodes
         return cls(n, min(mean_degree(graph), (n - 1) * _LARGEST_DISC))
+
+    @classmethod
+    def variants(cls, graph: Graph, rng: np.random.Generator) -> list[Self]:
+        torus = cls.fit(graph)
+        return [torus, replace(torus, border=True)]
 
 
 @dataclass(frozen=True)
@@ -115,7 +129,7 @@ def _scatter(side: int, key: np.uint64, starts: Int64s, x: Floats, y: Floats) ->
 
 @kernel
 def _link_nearby(
-    x: Floats, y: Floats, starts: Int64s, side: int, radius: float, edges: Int32s
+    x: Floats, y: Floats, starts: Int64s, side: int, radius: float, period: float, edges: Int32s
 ) -> int:
     """Count the close pairs, and write those that `edges` has room for but its last row."""
     found, last = 0, len(edges) - 1
@@ -130,5 +144,5 @@ def _link_nearby(
                     dx, dy = abs(x[u] - x[v]), abs(y[u] - y[v])
                     slot = np.uint64(min(found, last))
                     edges[slot, 0], edges[slot, 1] = v, u
-                    found += min(dx, 1 - dx) ** 2 + min(dy, 1 - dy) ** 2 < radius * radius
+                    found += min(dx, period - dx) ** 2 + min(dy, period - dy) ** 2 < radius * radius
     return found

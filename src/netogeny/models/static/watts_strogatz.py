@@ -1,12 +1,12 @@
 """The small world of Watts and Strogatz: a ring lattice with some edges rewired."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Annotated, Self
 
 import numpy as np
 
-from netogeny.core.checks import PROBABILITY, Whole
+from netogeny.core.checks import PROBABILITY, Number, Whole
 from netogeny.core.draws import stream_key, uniform
 from netogeny.core.errors import NotApplicableError
 from netogeny.core.graph import Graph
@@ -17,6 +17,7 @@ from netogeny.measures.clustering import triangle_count
 from netogeny.measures.degrees import degrees, mean_degree
 from netogeny.models.base import Model, Nodes
 from netogeny.models.registry import register_model
+from netogeny.models.sampling.noise import with_noise
 from netogeny.models.theory import Prediction, Theory
 
 # Draws are looked at this far ahead, so that their cache misses overlap.
@@ -33,6 +34,9 @@ class WattsStrogatz(Model):
     simple, with nk/2 edges. Sampling takes O(n + E) time. `fit` rounds the mean degree to an
     even `k`, and takes `p` from the share of the ring's triangles that are left.
 
+    `gaps` and `shortcuts` give the ring any other mean degree. Shortcuts with ``p=0`` are the
+    model of Newman and Watts.
+
     References
     ----------
     .. [1] D. J. Watts and S. H. Strogatz, Nature 393, 440 (1998).
@@ -46,6 +50,9 @@ class WattsStrogatz(Model):
     n: Nodes
     k: Annotated[int, Whole(0), "neighbours on the ring: even, below n"]
     p: Annotated[float, PROBABILITY, "chance that an edge is rewired"]
+    _: KW_ONLY
+    gaps: Annotated[float, PROBABILITY, "share of the edges that are then removed"] = 0.0
+    shortcuts: Annotated[float, Number(0, 1), "random edges added, as a share of the ring's"] = 0.0
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -53,19 +60,21 @@ class WattsStrogatz(Model):
             raise ValueError(f"k must be even, below n = {self.n}; got {self.k}")
 
     @property
-    def expected_edges(self) -> int:
-        return self.n * self.k // 2
+    def expected_edges(self) -> float:
+        return self.n * self.k // 2 * (1 - self.gaps + self.shortcuts)
 
     @property
-    def theory(self) -> "SmallWorldTheory":
-        return SmallWorldTheory(self.n, self.k, self.p)
+    def theory(self) -> Theory:
+        return Theory() if self.gaps or self.shortcuts else SmallWorldTheory(self.n, self.k, self.p)
 
     def _sample(self, rng: np.random.Generator) -> Graph:
-        n, size = self.n, self.expected_edges
+        n, size = self.n, self.n * self.k // 2
         edges, arrivals = np.empty((size, 2), np.int32), np.empty((size, 2), np.int32)
         _rewire_ring(
             self.k // 2, self.p, stream_key(rng), edges, arrivals, np.empty((3, n), np.int32)
         )
+        if self.gaps or self.shortcuts:
+            return with_noise(Graph(n, edges), self.gaps, self.shortcuts, rng)
         return Graph(n, edges)
 
     @classmethod
@@ -73,7 +82,28 @@ class WattsStrogatz(Model):
         n = graph.n_nodes
         if n < 3:
             raise NotApplicableError(f"a ring needs at least 3 nodes; got {n}")
-        half = min(max(round(mean_degree(graph) / 2), 1), (n - 1) // 2)
+        return cls._with_ring(graph, min(max(round(mean_degree(graph) / 2), 1), (n - 1) // 2))
+
+    @classmethod
+    def variants(cls, graph: Graph, rng: np.random.Generator) -> list[Self]:
+        """A mean degree that is not even is met from below by shortcuts, and from above by gaps."""
+        plain, half = cls.fit(graph), mean_degree(graph) / 2
+        if half % 1 == 0 or not 1 < half < (graph.n_nodes - 1) // 2:
+            return [plain]
+        below, above = (cls._with_ring(graph, end(half)) for end in (math.floor, math.ceil))
+        gaps = 1 - half / math.ceil(half)
+        # A missing edge breaks the ring's triangles as a rewired one does.
+        rewired = max(1 - (1 - above.p) / (1 - gaps), 0)
+        return [
+            plain,
+            replace(below, shortcuts=half / math.floor(half) - 1),
+            replace(above, p=rewired, gaps=gaps),
+        ]
+
+    @classmethod
+    def _with_ring(cls, graph: Graph, half: int) -> Self:
+        """Fit `p` for a ring on which each node has `half` neighbours on either side."""
+        n = graph.n_nodes
         on_ring, by_chance = n * half * (half - 1) / 2, 4 * half**3 / 3
         if on_ring > 4 * by_chance:
             kept = max((triangle_count(graph) - by_chance) / (on_ring - by_chance), 0) ** (1 / 3)
