@@ -1,4 +1,4 @@
-"""Whether a network's communities are more than a random graph would show."""
+"""Whether a network has groups, only local links, or no more than a random graph would show."""
 
 from collections.abc import Sequence
 from concurrent.futures import Executor
@@ -10,55 +10,83 @@ import numpy as np
 
 from netogeny.core.export import series
 from netogeny.core.graph import Graph
-from netogeny.core.phrases import counted, number
+from netogeny.core.phrases import counted, number, p_value_text
 from netogeny.core.result import Result
 from netogeny.core.seeds import as_generator
 from netogeny.core.significance import LEVEL, standing
 from netogeny.core.types import Array, Floats, GraphLike, Int32s, Seed
 from netogeny.measures.communities import best_modularity, communities, modularity
 from netogeny.measures.connectivity import components
-from netogeny.measures.degrees import degrees
 from netogeny.measures.projection import with_sides
+from netogeny.measures.weighted_adjacency import edge_weights, weighted_simple
+from netogeny.models.rewiring.constraints import Keep
 from netogeny.models.static.configuration import Configuration
-from netogeny.nulls.degree_nulls import (
-    ENOUGH_TO_RANK,
-    described_nulls,
-    measure_nulls,
-    null_count,
-    p_values,
-)
+from netogeny.nulls.degree_nulls import ENOUGH_TO_RANK, measure_nulls, null_count, p_values
+from netogeny.structure.borders import SHARP, Borders, examine_borders
 
 if TYPE_CHECKING:
     import polars as pl
 
-Verdict = Literal["strong", "weak", "negligible", "none"]
+Verdict = Literal["strong", "weak", "local", "inconclusive", "negligible", "none"]
 
-# On a large network any excess of modularity is significant. These say when it matters.
+# On a large network any excess of modularity is significant. These conventions say when it matters.
 _NOTABLE, _STRONG = 0.03, 0.1
+# Rows of the table of the largest communities.
 _GROUPS_LISTED = 10
+# Counts of groups within this factor of each other are not worth telling apart in a finding.
+_SAME_COUNT = 1.5
 
 
 @dataclass(frozen=True)
 class CommunityStructure(Result):
-    """The communities of a network, held against those of random graphs with its degrees.
+    """The communities of a network, and whether they are groups.
 
     Attributes
     ----------
-    verdict
-        "none" unless `p_value` is at most 0.05. Then "negligible" for an `excess` under 0.03,
-        "weak" under 0.1, and "strong" from there.
-    significant
+    finding, method : str
+        The answer in a few sentences, and how it was reached.
+    verdict : {"strong", "weak", "local", "inconclusive", "negligible", "none"}
+        "none" unless `p_value` is at most 0.05. Then, if `sharpness` is clearly above 0.5, the
+        communities are groups: "strong" for an `excess` of 0.1 or more, and otherwise "weak".
+        If it is clearly below, or the network is a forest, links are merely "local". If neither
+        is clear, the verdict is "inconclusive". "negligible" replaces these where `excess` is
+        under 0.03, unless groups predict hidden edges with an assortativity of 0.03 or more.
+    significant : bool
         Whether the verdict is "weak" or "strong".
-    communities, isolated_nodes
+    communities, isolated_nodes : int
         How many communities have edges, and how many nodes have none.
-    excess
-        `modularity` less `null_mean`; `z` is that in units of `null_sd`.
-    p_value
+    modularity, null_mean, null_sd : float
+        The modularity of the partition, and its mean and standard deviation in random graphs.
+    excess, z : float
+        `modularity` less `null_mean`, and that in units of `null_sd`.
+    p_value : float
         One-sided. With fewer than 19 `samples` it assumes that the nulls' modularity is normal.
-    largest
+    sharpness, sharpness_error : float
+        ``1 - by_place / by_group``, and its standard error: 1 if the members of a community are
+        interchangeable, and about 0 in a lattice. NaN if the verdict is "none", or if
+        communities do not predict hidden edges.
+    by_group, by_place : float
+        The assortativity of hidden edges by community, and by half of a community.
+    samples : int
+        The number of random graphs.
+    resolution : float
+        The resolution of the partition.
+    largest : polars.DataFrame
         The ten largest communities: `nodes`, share of edge ends that stay `inside`, and `hub`.
-    partition
-        Each node's community, as `communities` gives it. `table` has it by label.
+    partition, labels : numpy.ndarray
+        Each node's community, as `communities` gives it, and its label. `table` has both.
+    null_modularities : numpy.ndarray
+        The modularity found in each random graph.
+
+    See Also
+    --------
+    community_structure : The function that makes this result.
+
+    Examples
+    --------
+    >>> ring = [(v, (v + step) % 200) for v in range(200) for step in (1, 2, 3)]
+    >>> community_structure(ring, samples=19, rng=1).verdict
+    'local'
     """
 
     view = "communities"
@@ -74,6 +102,10 @@ class CommunityStructure(Result):
     excess: float
     z: float
     p_value: float
+    sharpness: float
+    sharpness_error: float
+    by_group: float
+    by_place: float
     samples: int
     resolution: float
     largest: "pl.DataFrame"
@@ -93,21 +125,51 @@ class CommunityStructure(Result):
 def community_structure(
     graph: GraphLike,
     *,
+    weight: str | None = None,
+    keep: Keep = (),
     samples: int | None = None,
     resolution: float = 1.0,
     rng: Seed = None,
     executor: Executor | None = None,
 ) -> CommunityStructure:
-    """Find communities, and test their modularity against graphs with the same degrees.
+    """Find communities, and test whether they are groups.
 
-    Takes close to O(samples * (n + E)) time.
+    Their modularity must exceed that of random graphs with the same degrees [1]_. A lattice
+    passes that test too, so their borders must also be sharp: a node's community must predict
+    its hidden edges at least twice as well as its place within the community does. Direction is
+    ignored. Takes close to O(samples * (n + E)) time.
 
     Parameters
     ----------
-    samples
+    graph : graph-like
+        The network.
+    weight : str, optional
+        The edge attribute that holds the strength of each tie. The random graphs have the same
+        weights, shuffled. By default every linked pair counts once.
+    keep : str or sequence of str, optional
+        What the random graphs keep besides degrees; see `rewire`.
+    samples : int, optional
         Random graphs to draw: by default 199, falling to 3 on a network of millions of edges.
-    resolution
-        As for `communities`.
+    resolution : float, default 1
+        As for `communities`. The test of borders chooses its own.
+    rng : int or numpy.random.Generator, optional
+        The seed of all random draws.
+    executor : concurrent.futures.Executor, optional
+        Where the random graphs are drawn and measured. By default, on threads.
+
+    Returns
+    -------
+    CommunityStructure
+        The verdict, its evidence, and the partition.
+
+    See Also
+    --------
+    communities : The partition alone.
+    infer_blocks : Groups of any pattern, such as cores and the sides of a two-mode network.
+
+    References
+    ----------
+    .. [1] R. Guimerà, M. Sales-Pardo and L. A. N. Amaral, Phys. Rev. E 70, 025101 (2004).
 
     Examples
     --------
@@ -117,34 +179,49 @@ def community_structure(
     >>> found.communities, found.verdict
     (4, 'strong')
     """
-    graph, rng = with_sides(graph).simple, as_generator(rng)
-    null = Configuration.fit(graph)
+    graph, rng = with_sides(graph), as_generator(rng)
+    graph = graph.simple if weight is None else weighted_simple(graph, weight)
+    null = Configuration(start=graph, keep=keep, weight=weight)
     samples = null_count(null, samples)
-    partition = communities(graph, resolution=resolution, rng=rng)
-    measure = partial(best_modularity, resolution=resolution)
+    partition = communities(graph, weight=weight, resolution=resolution, rng=rng)
+    measure = partial(best_modularity, weight=weight, resolution=resolution)
     nulls = measure_nulls(null, measure, samples, rng, executor)
-    return judge_communities(graph, partition, nulls, resolution=resolution)
+    return judge_communities(
+        graph, partition, nulls, null=null, weight=weight, resolution=resolution, rng=rng
+    )
 
 
 def judge_communities(
-    graph: Graph, partition: Int32s, nulls: Sequence[float], *, resolution: float = 1.0
+    graph: Graph,
+    partition: Int32s,
+    nulls: Sequence[float],
+    *,
+    null: Configuration | None = None,
+    weight: str | None = None,
+    resolution: float = 1.0,
+    rng: Seed = 0,
 ) -> CommunityStructure:
-    """Hold the partition from `communities` against the `best_modularity` of two or more nulls."""
-    observed, simulated = modularity(graph, partition, resolution=resolution), np.array(nulls)
+    """Judge a simple graph's `communities`, given the `best_modularity` of samples of `null`."""
+    observed = modularity(graph, partition, weight=weight, resolution=resolution)
+    simulated = np.array(nulls)
     among = standing(observed, simulated)
     excess = observed - among.mean
     p = float(p_values([observed], simulated[:, None], added_variance=1e-12, two_sided=False)[0])
-    verdict: Verdict = "none"
+    weights = None if weight is None else edge_weights(graph, weight)
+    borders, verdict = Borders("inconclusive"), "none"
     if p <= LEVEL:
-        verdict = "strong" if excess >= _STRONG else "weak" if excess >= _NOTABLE else "negligible"
-    isolated = int(np.count_nonzero(degrees(graph) == 0))
+        borders = examine_borders(graph, weights, as_generator(rng))
+        verdict = _verdict(excess, borders)
+    links = graph if weights is None else graph.with_edges_at(weights > 0)
+    isolated = int(np.count_nonzero(links.degrees == 0))
     count = int(partition.max(initial=-1)) + 1 - isolated
-    against = described_nulls(graph)
-    test = "Monte Carlo test" if len(nulls) >= ENOUGH_TO_RANK else "t-test, as there were few"
+    against = (null or Configuration(start=graph)).description
+    ranked = len(nulls) >= ENOUGH_TO_RANK
+    chance = p_value_text(p, len(nulls)) if ranked else f"p = {number(p, 2)}"
+    name = "modularity" if weight is None else "weighted modularity"
+    scores = f"{name} {observed:z.2f}, against {among.mean:z.2f} in {against} ({chance})"
     return CommunityStructure(
-        finding=_finding(
-            verdict, _groups(graph, partition, count), observed, among.mean, p, against
-        ),
+        finding=_finding(verdict, links, partition, count, scores, borders),
         verdict=verdict,
         significant=verdict in ("strong", "weak"),
         communities=count,
@@ -155,13 +232,19 @@ def judge_communities(
         excess=excess,
         z=among.z,
         p_value=p,
+        sharpness=borders.sharpness,
+        sharpness_error=borders.error,
+        by_group=borders.by_group,
+        by_place=borders.by_place,
         samples=len(nulls),
         resolution=float(resolution),
-        largest=_largest(graph, partition, count),
+        largest=_largest(graph, weights, partition, count),
         method=(
             f"Communities were found by the Leiden algorithm (resolution {resolution:g}), and "
-            f"their modularity was compared with that found in the same way in {len(nulls):,} "
-            f"{against} (one-sided {test}); an excess under {_NOTABLE} was taken as negligible."
+            f"their {name} was compared with that found in the same way in {len(nulls):,} "
+            f"{against} (one-sided {'Monte Carlo test' if ranked else 't-test, as there were few'}"
+            "). They were taken as groups only if, in tenfold cross-validation, edges were at "
+            "least twice as assortative by community as by spectral half of a community."
         ),
         partition=partition,
         labels=graph.names,
@@ -169,40 +252,85 @@ def judge_communities(
     )
 
 
-def _groups(graph: Graph, partition: Int32s, count: int) -> str:
-    """Each small piece of a network is a community, so those of the largest are counted apart."""
-    if not count:
-        return ""
-    main = np.count_nonzero(np.bincount(partition[components(graph) == 0]))
-    apart = f" ({main:,} of them in its largest component)" if main < count else ""
-    return counted(count, "group") + apart
+def _verdict(excess: float, borders: Borders) -> Verdict:
+    if borders.reading != "groups":
+        return borders.reading if excess >= _NOTABLE else "negligible"
+    # Few and sparse groups can be plain on hidden edges, with hardly more modularity than noise.
+    if max(excess, borders.by_group) < _NOTABLE:
+        return "negligible"
+    return "strong" if excess >= _STRONG else "weak"
 
 
 def _finding(
-    verdict: Verdict, groups: str, observed: float, expected: float, p: float, against: str
+    verdict: Verdict, graph: Graph, partition: Int32s, count: int, scores: str, borders: Borders
 ) -> str:
-    if not groups:
+    """Put the verdict in words. `scores` compares the modularity with that of the nulls."""
+    if not count:
         return "The network has no edges, and so no communities."
-    scores = f"modularity {observed:.2f}, against {expected:.2f} in {against} (p = {number(p, 2)})"
+    piece = components(graph)
+    pieces = np.count_nonzero(np.bincount(piece) > 1)
+    main = np.count_nonzero(np.bincount(partition[piece == 0]))
+    sharpness = f"sharpness {borders.sharpness:z.2f} ± {borders.error:.2f}"
+    if verdict in ("strong", "weak"):
+        groups = counted(count, "group")
+        if pieces > 1:
+            apart = f"{main:,} of them in its largest component"
+            groups += f" ({'each a separate component' if pieces == count else apart})"
+        return (
+            f"The network has {verdict} community structure: {groups} with sharp borders "
+            f"({sharpness}) and {scores}.{_other_scale(graph, partition, borders)}"
+        )
+    if pieces > 1 and (pieces == count or 2 * np.count_nonzero(piece == 0) < len(piece) and verdict != "local"):
+        return (
+            f"The network falls into {pieces:,} separate pieces, which give it a high modularity "
+            f"by themselves and are no evidence of groups: {scores}."
+        )
+    if count == 1:
+        return "There are no communities: no split was found that beats the whole as one group."
     if verdict == "none":
         return f"There is no evidence of communities: the best split found has {scores}."
     if verdict == "negligible":
-        return f"Communities are detectable but too faint to matter: {scores}."
-    return f"The network has {verdict} community structure: {groups} with {scores}."
+        return f"The best split found is too close to chance to show groups: {scores}."
+    if verdict == "local" and np.isnan(borders.sharpness):
+        return f"The network is tree-like, so its communities are branches, not groups: {scores}."
+    if verdict == "local":
+        return (
+            f"Links are local, but no groups with sharp borders were found. The best split has "
+            f"{scores}, yet its communities divide further almost as readily ({sharpness}; groups "
+            f"exceed {SHARP}). Space, triadic closure, or groups that overlap or nest could do this."
+        )
+    doubt = f"their borders are neither clearly sharp nor clearly blurred ({sharpness}; groups exceed {SHARP})"
+    if np.isnan(borders.sharpness):
+        doubt = "they do not clearly predict edges that were hidden from the search"
+    return f"It is unclear whether the network has groups. Its communities have {scores}, but {doubt}."
 
 
-def _largest(graph: Graph, partition: Int32s, count: int) -> "pl.DataFrame":
+def _other_scale(graph: Graph, partition: Int32s, borders: Borders) -> str:
+    """Say so if the borders are sharp for many more or fewer groups than the partition has."""
+    shares = np.bincount(partition, graph.degrees) / (2 * graph.n_edges)
+    if 1 / _SAME_COUNT < borders.count * (shares @ shares) < _SAME_COUNT or borders.resolution == 1:
+        return ""
+    more = "more" if borders.count * (shares @ shares) > 1 else "fewer"
+    return (
+        f" The borders were judged at resolution {number(borders.resolution, 2)}, which gives "
+        f"{more} groups and predicts hidden edges better."
+    )
+
+
+def _largest(graph: Graph, weights: Floats | None, partition: Int32s, count: int) -> "pl.DataFrame":
     import polars as pl
 
-    shown, k = min(count, _GROUPS_LISTED), degrees(graph)
-    a, b = partition.take(graph.simple.edges).T
-    inside = 2 * np.bincount(a[a == b], minlength=shown)[:shown]
-    hubs = [int(np.where(partition == group, k, -1).argmax()) for group in range(shown)]
+    shown, n = min(count, _GROUPS_LISTED), graph.n_nodes
+    each = np.ones(graph.n_edges) if weights is None else weights
+    strength = np.bincount(graph.edges.ravel(), each.repeat(2), n)
+    a, b = partition.take(graph.edges).T
+    inside = 2 * np.bincount(a, each * (a == b), shown)[:shown]
+    hubs = [int(np.where(partition == group, strength, -1).argmax()) for group in range(shown)]
     return pl.DataFrame(
         {
             "community": np.arange(shown),
             "nodes": np.bincount(partition)[:shown],
-            "inside": inside / np.bincount(partition, k)[:shown],
+            "inside": inside / np.bincount(partition, strength)[:shown],
             "hub": series(graph.names[hubs]),
         }
     )

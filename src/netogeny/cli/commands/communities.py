@@ -1,3 +1,4 @@
+from netogeny.cli.commands.rewire import KeepOption
 from netogeny.cli.common import Common, Count, Output
 from netogeny.cli.source import Reading, Source, load
 
@@ -6,13 +7,15 @@ def communities(
     source: Source,
     /,
     *,
+    weighted: bool = False,
+    keep: KeepOption = None,
     samples: Count | None = None,
     resolution: float = 1.0,
     output: Output = None,
     reading: Reading = Reading(),
     common: Common = Common(),
 ) -> None:
-    """Find communities, and test whether a random network would show as much.
+    """Find communities, and test whether they are groups, local links or chance.
 
     A table saved with --output has each node's community.
 
@@ -20,6 +23,8 @@ def communities(
 
     Parameters
     ----------
+    weighted
+        Count each edge by its weight, as the strength of the tie.
     samples
         Random graphs with the same degrees to draw. The default is 199, fewer on a large network.
     resolution
@@ -28,5 +33,5 @@ def communities(
     from netogeny.structure.community_test import community_structure
 
     graph = load(source, reading, common)
-    result = community_structure(graph, samples=samples, resolution=resolution, rng=common.rng)
+    result = community_structure(graph, weight="weight" if weighted else None, keep=keep or (), samples=samples, resolution=resolution, rng=common.rng)
     common.emit(result, output)

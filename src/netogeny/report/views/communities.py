@@ -1,8 +1,9 @@
-"""Communities against those of random graphs."""
+"""Communities against those of random graphs, and the sharpness of their borders."""
 
+import math
 from functools import partial
 
-from netogeny.core.phrases import number
+from netogeny.core.phrases import number, with_error
 from netogeny.report.blocks import Facts, Figure, Section, Table, Text, layout
 from netogeny.report.plots.structure import modularity_against_nulls
 from netogeny.structure.community_test import CommunityStructure
@@ -18,8 +19,13 @@ def _communities(found: CommunityStructure) -> Section:
         **({"isolated nodes": found.isolated_nodes} if found.isolated_nodes else {}),
         "modularity": found.modularity,
         "random graphs (mean ± s.d.)": f"{number(found.null_mean)} ± {number(found.null_sd, 2)}",
-        "p-value": number(found.p_value, 2),
     }
+    if not math.isnan(found.sharpness):
+        facts |= {
+            "hidden edges' assortativity by community": f"{found.by_group:.2f}",
+            "and by half of a community": f"{found.by_place:z.2f}",
+            "sharpness of borders": with_error(found.sharpness, found.sharpness_error),
+        }
     largest = Table(
         ["community", "nodes", "links staying inside", "best-connected node"],
         [(i, nodes, f"{inside:.0%}", str(hub)) for i, nodes, inside, hub in found.largest.rows()],
@@ -30,5 +36,5 @@ def _communities(found: CommunityStructure) -> Section:
         "Modularity of the best partition found, here and in random graphs with the same degrees.",
     )
     return Section(
-        "Communities", [finding, Facts(facts), figure, largest, Text(found.method, "note")]
+        "Communities", [finding, figure, Facts(facts), largest, Text(found.method, "note")]
     )
