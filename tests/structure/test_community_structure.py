@@ -8,7 +8,6 @@ from scipy.stats import t as student
 
 import netogeny as ng
 from netogeny.nulls.degree_nulls import null_count, p_values
-from netogeny.structure.community_test import judge_communities
 from netogeny.structure.motif_profile import affordable_size, judge_motifs
 
 PLANTED = "sbm:n=200,blocks=4,c=10,mixing=0.1"
@@ -38,16 +37,6 @@ def test_small_pieces_are_not_passed_off_as_the_communities_of_the_main_one():
     graph = ng.Graph.from_edges([*planted.edges, *np.arange(200, 220).reshape(-1, 2)], 230)
     finding = ng.community_structure(graph, samples=19, rng=1).finding
     assert "14 groups (4 of them in its largest component)" in finding
-
-
-def test_a_tiny_excess_is_not_community_structure():
-    graph = ng.parse_model(PLANTED).sample(rng=1)
-    partition = ng.communities(graph, rng=1)
-    nulls = ng.modularity(graph, partition) + np.linspace(-0.001, 0.001, 99)
-    verdicts = [
-        judge_communities(graph, partition, nulls - d).verdict for d in (0, 0.01, 0.05, 0.2)
-    ]
-    assert verdicts == ["none", "negligible", "weak", "strong"]
 
 
 def test_ranked_p_values_match_leaving_each_row_out():

@@ -37,6 +37,8 @@ _FOLDS, _REPEATS, _ENOUGH_HIDDEN = 10, 3, 5000
 _FRAGMENT = 0.1
 # Resolutions tried first. Modularity's usual 1 overfits a network of two or three sparse groups.
 _COARSE = (0.5, 0.7, 1.0)
+# Above this many edges, where each takes a second or more, only the middle one is tried.
+_LARGE = 10**6
 # Steps of power iteration, and their momentum. A vector need only be smooth, not converged.
 _STEPS, _MOMENTUM = 30, 0.1
 # Added to each degree, as a share of the mean, so that dangling chains do not capture the
@@ -56,9 +58,12 @@ class Borders:
         ``1 - by_place / by_group``, and its standard error. NaN if `by_group` may be 0.
     by_group, by_place : float
         The assortativity of hidden edges by community, and by half of a community.
-    resolution, count : float
-        The resolution at which the communities were found, and how many there were, as the
-        inverse of the sum of their squared shares of edge ends.
+    resolution : float
+        The resolution at which the communities were found.
+    count : int
+        How many of them had three nodes or more, in the median fold.
+    in_pieces : bool
+        Whether no component holds most of the edges.
     """
 
     reading: Reading
@@ -67,7 +72,8 @@ class Borders:
     by_group: float = math.nan
     by_place: float = math.nan
     resolution: float = math.nan
-    count: float = math.nan
+    count: int = 0
+    in_pieces: bool = False
 
 
 class _Links(NamedTuple):
@@ -115,7 +121,7 @@ def examine_borders(graph: Graph, weights: Floats | None, rng: np.random.Generat
         graph, weights = graph.with_edges_at(weights > 0), weights[weights > 0]
     piece = components(graph)
     ends = np.bincount(piece, graph.degrees, 1)
-    needed = SHARP if ends.max() > graph.n_edges else _SHARP_IN_PIECES
+    in_pieces = is_in_pieces(graph)
     # Only the 2-core is tested, since nothing predicts a hidden edge of a tree.
     kept = (core_numbers(graph) >= 2) & (ends[piece] >= _FRAGMENT * ends.max())
     if weights is not None:
@@ -131,11 +137,16 @@ def examine_borders(graph: Graph, weights: Floats | None, rng: np.random.Generat
     if not scales:
         return Borders("inconclusive")
     best = max(scales, key=lambda scale: scale.information)
-    found = _judge(links, hidden, best, needed, rng)
+    found = _judge(links, hidden, best, in_pieces, rng)
     if found.reading == "groups" or best is scales[0]:
         return found
-    coarse = _judge(links, hidden, scales[0], needed, rng)
+    coarse = _judge(links, hidden, scales[0], in_pieces, rng)
     return coarse if coarse.reading == "groups" else found
+
+
+def is_in_pieces(graph: Graph) -> bool:
+    """Say whether no component of a simple graph holds more than half of its edges."""
+    return bool(np.bincount(components(graph), graph.degrees, 1).max() <= graph.n_edges)
 
 
 def _hidden_edges(edges: int, rng: np.random.Generator) -> list[Bools]:
@@ -162,26 +173,32 @@ def _scales(
             expected += weights.sum() * np.square(np.bincount(group, shares)).sum()
             total += weights.sum()
             partitions.append(group)
-        return _Scale(resolution, partitions, inside / total, min(expected / total, 1))
+        return _Scale(float(resolution), partitions, inside / total, min(expected / total, 1))
 
-    scales = [at(resolution) for resolution in _COARSE]
+    scales = [
+        at(resolution) for resolution in (_COARSE[1:2] if graph.n_edges > _LARGE else _COARSE)
+    ]
     while True:
         scales.append(at(scales[-1].finer))
         if scales[-1].information <= scales[-2].information:
             return [scale for scale in scales if scale.information > 1e-9]
 
 
-def _judge(links: _Links, hidden: list[Bools], scale: _Scale, needed: float, rng: np.random.Generator) -> Borders:
+def _judge(
+    links: _Links, hidden: list[Bools], scale: _Scale, in_pieces: bool, rng: np.random.Generator
+) -> Borders:
     """Halve each community, and compare what halves and communities say of hidden edges."""
     inner, outer = sum(
         _agreement(links, mask, group.astype(np.intp), rng)
         for mask, group in zip(hidden, scale.partitions, strict=True)
     )
-    by_group = (scale.inside - scale.expected) / (1 - scale.expected)
+    by_group = float((scale.inside - scale.expected) / (1 - scale.expected))
     tested = np.concatenate([links.weights[mask] for mask in hidden])
     share = max(scale.inside * (1 - scale.inside), scale.expected * (1 - scale.expected))
     repeats = max(1, len(hidden) / _FOLDS)  # An edge that is hidden again is no new evidence.
-    group_error = math.sqrt(share * repeats * (tested @ tested)) / tested.sum() / (1 - scale.expected)
+    group_error = float(
+        math.sqrt(share * repeats * (tested @ tested)) / tested.sum() / (1 - scale.expected)
+    )
     by_place, place_error = _assortativity(inner, repeats)
     across, across_error = _assortativity(outer, repeats)
     if across > max(by_place, _DETECTED * across_error):
@@ -191,12 +208,14 @@ def _judge(links: _Links, hidden: list[Bools], scale: _Scale, needed: float, rng
         sharpness = 1 - by_place / by_group
         error = math.hypot(place_error, group_error * by_place / by_group) / by_group
     reading: Reading = "inconclusive"
-    if sharpness - _MARGIN * error > needed:
+    if sharpness - _MARGIN * error > (_SHARP_IN_PIECES if in_pieces else SHARP):
         reading = "groups"
     elif sharpness + _MARGIN * error < SHARP:
         reading = "local"
-    count = 1 / scale.expected
-    return Borders(reading, sharpness, error, by_group, by_place, scale.resolution, count)
+    count = int(np.median([(np.bincount(group) >= 3).sum() for group in scale.partitions]))
+    return Borders(
+        reading, sharpness, error, by_group, by_place, scale.resolution, count, in_pieces
+    )
 
 
 def _assortativity(sums: Floats, repeats: float) -> tuple[float, float]:

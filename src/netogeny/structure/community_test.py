@@ -1,5 +1,6 @@
 """Whether a network has groups, only local links, or no more than a random graph would show."""
 
+import math
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
@@ -22,7 +23,7 @@ from netogeny.measures.weighted_adjacency import edge_weights, weighted_simple
 from netogeny.models.rewiring.constraints import Keep
 from netogeny.models.static.configuration import Configuration
 from netogeny.nulls.degree_nulls import ENOUGH_TO_RANK, measure_nulls, null_count, p_values
-from netogeny.structure.borders import SHARP, Borders, examine_borders
+from netogeny.structure.borders import SHARP, Borders, examine_borders, is_in_pieces
 
 if TYPE_CHECKING:
     import polars as pl
@@ -50,7 +51,8 @@ class CommunityStructure(Result):
         communities are groups: "strong" for an `excess` of 0.1 or more, and otherwise "weak".
         If it is clearly below, or the network is a forest, links are merely "local". If neither
         is clear, the verdict is "inconclusive". "negligible" replaces these where `excess` is
-        under 0.03, unless groups predict hidden edges with an assortativity of 0.03 or more.
+        under 0.03, unless groups within a component predict hidden edges with `by_group` of 0.03
+        or more.
     significant : bool
         Whether the verdict is "weak" or "strong".
     communities, isolated_nodes : int
@@ -221,7 +223,7 @@ def judge_communities(
     name = "modularity" if weight is None else "weighted modularity"
     scores = f"{name} {observed:z.2f}, against {among.mean:z.2f} in {against} ({chance})"
     return CommunityStructure(
-        finding=_finding(verdict, links, partition, count, scores, borders),
+        finding=_finding(verdict, links, partition, resolution, scores, borders),
         verdict=verdict,
         significant=verdict in ("strong", "weak"),
         communities=count,
@@ -255,35 +257,56 @@ def judge_communities(
 def _verdict(excess: float, borders: Borders) -> Verdict:
     if borders.reading != "groups":
         return borders.reading if excess >= _NOTABLE else "negligible"
-    # Few and sparse groups can be plain on hidden edges, with hardly more modularity than noise.
-    if max(excess, borders.by_group) < _NOTABLE:
+    # A few sparse groups can be plain on hidden edges, with hardly more modularity than noise.
+    # Separate pieces always are, so for them only the excess counts.
+    if excess < _NOTABLE and (borders.in_pieces or borders.by_group < _NOTABLE):
         return "negligible"
     return "strong" if excess >= _STRONG else "weak"
 
 
 def _finding(
-    verdict: Verdict, graph: Graph, partition: Int32s, count: int, scores: str, borders: Borders
+    verdict: Verdict,
+    graph: Graph,
+    partition: Int32s,
+    resolution: float,
+    scores: str,
+    borders: Borders,
 ) -> str:
     """Put the verdict in words. `scores` compares the modularity with that of the nulls."""
+    piece, ends = components(graph), np.bincount(partition, graph.degrees)
+    count, pieces = np.count_nonzero(ends), np.count_nonzero(np.bincount(piece) > 1)
+    sharpness = f"sharpness {borders.sharpness:z.2f} ± {borders.error:.2f}"
+    measured = not math.isnan(borders.sharpness)
     if not count:
         return "The network has no edges, and so no communities."
-    piece = components(graph)
-    pieces = np.count_nonzero(np.bincount(piece) > 1)
-    main = np.count_nonzero(np.bincount(partition[piece == 0]))
-    sharpness = f"sharpness {borders.sharpness:z.2f} ± {borders.error:.2f}"
     if verdict in ("strong", "weak"):
+        opening = f"The network has {verdict} community structure"
+        main = np.count_nonzero(np.bincount(partition[piece == 0]))
+        if (borders.resolution > resolution and borders.count > _SAME_COUNT * count) or (
+            borders.resolution < resolution and _SAME_COUNT * borders.count < main
+        ):
+            return (
+                f"{opening}: about {borders.count:,} groups with sharp borders ({sharpness}), at "
+                f"resolution {number(borders.resolution, 2)}. The partition given, at resolution "
+                f"{resolution:g}, has {counted(count, 'community', 'communities')} and {scores}."
+            )
         groups = counted(count, "group")
-        if pieces > 1:
-            apart = f"{main:,} of them in its largest component"
-            groups += f" ({'each a separate component' if pieces == count else apart})"
+        if pieces == count > 1:
+            groups += ", each a separate component,"
+        elif pieces > 1:
+            groups += f" ({main:,} of them in its largest component)"
+        return f"{opening}: {groups} with sharp borders ({sharpness}) and {scores}."
+    if verdict == "local" and measured:
         return (
-            f"The network has {verdict} community structure: {groups} with sharp borders "
-            f"({sharpness}) and {scores}.{_other_scale(graph, partition, borders)}"
+            f"Links are local, but no groups with sharp borders were found. The best split has "
+            f"{scores}, but its communities readily divide further ({sharpness}, where groups "
+            f"exceed {SHARP}). Space or triadic closure can do this, and so can groups that "
+            "overlap or nest."
         )
-    if pieces > 1 and (pieces == count or 2 * np.count_nonzero(piece == 0) < len(piece) and verdict != "local"):
+    if pieces > 1 and (pieces == count or is_in_pieces(graph)):
         return (
-            f"The network falls into {pieces:,} separate pieces, which give it a high modularity "
-            f"by themselves and are no evidence of groups: {scores}."
+            f"The network falls into {pieces:,} separate pieces, which raise its modularity "
+            f"whatever made them and are no evidence of groups: {scores}."
         )
     if count == 1:
         return "There are no communities: no split was found that beats the whole as one group."
@@ -291,29 +314,14 @@ def _finding(
         return f"There is no evidence of communities: the best split found has {scores}."
     if verdict == "negligible":
         return f"The best split found is too close to chance to show groups: {scores}."
-    if verdict == "local" and np.isnan(borders.sharpness):
-        return f"The network is tree-like, so its communities are branches, not groups: {scores}."
     if verdict == "local":
-        return (
-            f"Links are local, but no groups with sharp borders were found. The best split has "
-            f"{scores}, yet its communities divide further almost as readily ({sharpness}; groups "
-            f"exceed {SHARP}). Space, triadic closure, or groups that overlap or nest could do this."
-        )
-    doubt = f"their borders are neither clearly sharp nor clearly blurred ({sharpness}; groups exceed {SHARP})"
-    if np.isnan(borders.sharpness):
-        doubt = "they do not clearly predict edges that were hidden from the search"
-    return f"It is unclear whether the network has groups. Its communities have {scores}, but {doubt}."
-
-
-def _other_scale(graph: Graph, partition: Int32s, borders: Borders) -> str:
-    """Say so if the borders are sharp for many more or fewer groups than the partition has."""
-    shares = np.bincount(partition, graph.degrees) / (2 * graph.n_edges)
-    if 1 / _SAME_COUNT < borders.count * (shares @ shares) < _SAME_COUNT or borders.resolution == 1:
-        return ""
-    more = "more" if borders.count * (shares @ shares) > 1 else "fewer"
+        return f"The network is tree-like, so its communities are branches, not groups: {scores}."
+    doubt = "its communities do not clearly predict edges that were hidden from the search"
+    if measured:
+        doubt = f"its borders may be sharp or blurred ({sharpness}, where groups exceed {SHARP})"
     return (
-        f" The borders were judged at resolution {number(borders.resolution, 2)}, which gives "
-        f"{more} groups and predicts hidden edges better."
+        f"It is unclear whether the network has groups or only local links. The best split has "
+        f"{scores}, but {doubt}."
     )
 
 

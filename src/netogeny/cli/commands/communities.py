@@ -33,5 +33,12 @@ def communities(
     from netogeny.structure.community_test import community_structure
 
     graph = load(source, reading, common)
-    result = community_structure(graph, weight="weight" if weighted else None, keep=keep or (), samples=samples, resolution=resolution, rng=common.rng)
+    result = community_structure(
+        graph,
+        weight="weight" if weighted else None,
+        keep=keep or (),
+        samples=samples,
+        resolution=resolution,
+        rng=common.rng,
+    )
     common.emit(result, output)

@@ -1,0 +1,109 @@
+from itertools import combinations
+
+import igraph
+import networkx as nx
+import numpy as np
+import pytest
+
+import netogeny as ng
+from netogeny.structure.borders import _chance_agreement, _halves
+from netogeny.structure.community_test import judge_communities
+
+
+def judged(graph, **options):
+    return ng.community_structure(graph, samples=19, rng=1, **options)
+
+
+def sample(spec):
+    return ng.parse_model(spec).sample(rng=1)
+
+
+@pytest.mark.parametrize(
+    "graph",
+    [
+        igraph.Graph.Lattice([25, 25]),
+        nx.random_geometric_graph(600, 0.075, seed=1),
+        sample("ws:n=500,k=10,p=0.1"),
+        nx.powerlaw_cluster_graph(600, 3, 0.8, seed=1),
+        sample("ba:n=1000,m=1"),
+    ],
+    ids=["torus", "geometric", "Watts-Strogatz", "Holme-Kim", "tree"],
+)
+def test_local_links_are_not_groups(graph):
+    found = judged(graph)
+    assert found.p_value <= 0.05 and found.verdict == "local" and not found.significant
+
+
+@pytest.mark.parametrize(
+    "graph",
+    [
+        sample("sbm:n=600,blocks=2,c=10,mixing=0.1"),
+        sample("sbm:n=1200,blocks=80,c=8,mixing=0.2"),
+        nx.LFR_benchmark_graph(500, 3, 1.5, 0.2, min_degree=8, min_community=30, seed=1),
+        nx.ring_of_cliques(40, 5),
+        nx.caveman_graph(8, 8),
+    ],
+    ids=["two", "below the resolution limit", "LFR", "ring of cliques", "separate cliques"],
+)
+def test_members_of_planted_groups_are_interchangeable(graph):
+    found = judged(graph)
+    assert found.significant and abs(found.sharpness - 1) < 3 * found.sharpness_error
+
+
+@pytest.mark.parametrize(
+    ("name", "verdict"),
+    [("football", "strong"), ("polblogs", "strong"), ("opsahl-powergrid", "local")],
+)
+def test_real_networks(data, name, verdict):
+    assert judged(np.loadtxt(data / f"corpus/{name}.txt.gz", dtype=int)).verdict == verdict
+
+
+def test_the_excess_of_modularity_grades_the_verdict():
+    def verdicts(spec):
+        partition = ng.communities(graph := sample(spec), rng=1)
+        nulls = ng.modularity(graph, partition) + np.linspace(-0.001, 0.001, 99)
+        return [judge_communities(graph, partition, nulls - d).verdict for d in (0, 0.01, 0.2)]
+
+    assert verdicts("sbm:n=200,blocks=4,c=10,mixing=0.1") == ["none", "weak", "strong"]
+    assert verdicts("ws:n=200,k=6,p=0.1") == ["none", "negligible", "local"]
+
+
+def test_weights_can_make_groups_or_local_links_of_a_complete_graph(cli, tmp_path):
+    u, v = np.array(list(combinations(range(60), 2))).T
+    noise = np.random.default_rng(1).uniform(0.5, 1.5, len(u))
+    source = tmp_path / "pairs.csv"
+    apart = np.minimum(v - u, 60 - (v - u))
+    for weights, verdict in (1 + 9 * (u % 4 == v % 4), "strong"), (np.exp(-apart / 4), "local"):
+        rows = np.column_stack([u, v, weights * noise])
+        np.savetxt(source, rows, "%d,%d,%g", header="source,target,weight", comments="")
+        options = "--samples", 19, "--seed", 1, "--json"
+        assert cli("communities", source, "--weighted", *options).json["verdict"] == verdict
+    assert cli("communities", source, *options).json["verdict"] == "none"
+
+
+def test_a_heap_of_fragments_is_called_one(data):
+    found = judged(data.parent / "cases/tiny100.csv")
+    assert "100 separate pieces" in found.finding and not found.significant
+
+
+def test_the_floor_of_the_simulation_is_not_given_as_the_p_value():
+    assert "p ≤ 0.05, the least that 19 samples" in judged(nx.ring_of_cliques(6, 6)).finding
+
+
+def test_each_community_is_halved_at_its_waist():
+    edges = np.array(nx.disjoint_union(*[nx.barbell_graph(6, 0)] * 2).edges)
+    half = _halves(*edges.T, np.ones(len(edges)), np.arange(24) // 12, np.random.default_rng(1))
+    assert abs(half.reshape(4, 6).sum(axis=1)).tolist() == [6] * 4
+    assert half[0] == -half[6] and half[12] == -half[18]
+
+
+def test_chance_agreement_matches_a_sum_over_pairs():
+    rng = np.random.default_rng(1)
+    pairs = np.array(list(combinations(range(12), 2)))
+    linked, hidden = rng.random((2, len(pairs))) < [[0.6], [0.3]]
+    half, k = rng.choice([-1.0, 1.0], 12), np.bincount(pairs[linked].ravel())
+    counts = k[pairs].prod(axis=1) * np.where(linked, hidden, 0.1)
+    found = _chance_agreement(
+        *pairs[linked].T, np.ones(linked.sum()), hidden[linked], np.zeros(12, int), half
+    )
+    assert found == pytest.approx([np.average(half[pairs].prod(axis=1), weights=counts)])
