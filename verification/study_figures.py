@@ -8,7 +8,7 @@ import polars as pl
 
 import netogeny as ng
 from netogeny.report.blocks import Figure
-from netogeny.report.html import svg
+from netogeny.report.figures import svg
 from netogeny.report.plots.studies import study_chart
 
 FIGURES = Path(__file__).parents[1] / "docs" / "figures"

@@ -47,7 +47,7 @@ def test_roads_are_clustered_spread_out_and_light_tailed(data):
     words = " ".join(found.findings)
     assert 18 < float(words.partition("It has ")[2].split()[0]) < 32
     assert "times the clustering its degrees explain" in words
-    assert "distances far longer than in a random graph" in words
+    assert "distances are far longer than in a random graph" in words
     assert (found.tail.verdict, found.small_world.verdict) == ("light-tailed", "borderline")
     assert found.identification.nearest is None
 
@@ -86,7 +86,7 @@ def compared(graph, samples=39):
 def test_separate_cliques_are_no_small_world_and_their_distances_are_not_called_short():
     found = compared(nx.caveman_graph(30, 4))
     assert found.small_world.verdict == "undefined"
-    assert "a main piece far smaller than its degrees imply (4 against 120" in found.findings[1]
+    assert "component is far smaller than its degrees imply (4 against 120" in found.findings[1]
     assert "shorter" not in found.findings[1]
 
 
@@ -97,7 +97,7 @@ def test_too_few_samples_say_nothing_of_what_the_degrees_explain():
 
 def test_two_kinds_of_clustering_that_disagree_are_both_given(data):
     words = compared(ng.read(data / "networks" / "as-22july06.gml.gz"), samples=12).findings[1]
-    assert "less clustering than its degrees imply" in words and "average local clustering" in words
+    assert "hubs are linked less often" in words and "its small nodes more often" in words
 
 
 def test_long_chains_get_sampled_distances():

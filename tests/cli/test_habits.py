@@ -50,7 +50,8 @@ def test_each_command_has_an_example_and_takes_json(cli, name):
         (["measure", "ba:n=9,m=2", "--seed=-1"], "seed"),
         (["measure", "ba:n=9,m=2", "--threads", "0"], "threads"),
         (["measure", "ba:n=9,m=2", "-o", "absent/out.html"], "absent/out.html"),
-        (["measure", "ba:n=9,m=2", "-o", "out.pdf"], ".html"),
+        (["measure", "ba:n=9,m=2", "-o", "out.doc"], ".html"),
+        (["measure", "ba:n=9,m=2", "-o", "out.pdf"], "no figure"),
     ],
 )
 def test_a_mistake_is_one_line_and_leaves_nothing(cli, tmp_path, monkeypatch, arguments, cause):

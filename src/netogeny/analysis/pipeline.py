@@ -128,8 +128,9 @@ def analyze(
     Examples
     --------
     >>> import netogeny as ng
-    >>> analyze(ng.example("karate"), samples=19, rng=1).findings[0]
-    '34 nodes and 78 edges (mean degree 4.59), in one piece.'
+    >>> found = analyze(ng.example("karate"), samples=19, rng=1)
+    >>> found.measures.triangles, found.problems
+    (45, {})
     """
     given = with_sides(as_graph(graph))
     skip = {OneOf(SECTIONS)("skip", name) for name in ([skip] if isinstance(skip, str) else skip)}

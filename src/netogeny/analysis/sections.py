@@ -6,11 +6,12 @@ from typing import Any
 
 from numpy.random import Generator
 
+from netogeny.analysis.excerpt import excerpt
 from netogeny.analysis.profiles import profiles
 from netogeny.analysis.workspace import Workspace
 from netogeny.core.graph import Graph
 from netogeny.core.parallel import named_stream
-from netogeny.drawing.picture import draw, is_drawable
+from netogeny.drawing.picture import draw
 from netogeny.growth.attachment import attachment_kernel
 from netogeny.growth.history_summary import history_summary
 from netogeny.links.prediction import predict_links
@@ -53,6 +54,11 @@ class Section:
         Whether it uses one thread only. Such sections run beside one another, before the rest.
     needs
         An earlier section without which this one is left out.
+    headline
+        For a section that answers the headline question, its label on the first screen.
+    surprise
+        For a section whose result has a finding, how surprising that is. 1 is a large difference
+        from chance, and 0 keeps it off the first screen.
     sources
         The papers that its method comes from.
     """
@@ -61,6 +67,8 @@ class Section:
     applies: Callable[[Graph], bool] = lambda graph: True
     serial: bool = False
     needs: str | None = None
+    headline: str | None = None
+    surprise: Callable[[Any], float] | None = None
     sources: tuple[str, ...] = ()
 
 
@@ -118,11 +126,14 @@ SECTIONS = {
         ),
     ),
     "small_world": Section(
-        lambda work, rng: work.results["comparison"].small_world, needs="comparison"
+        lambda work, rng: work.results["comparison"].small_world,
+        needs="comparison",
+        surprise=lambda found: 0,
     ),
     "profiles": Section(lambda work, rng: profiles(work.graph, work.null, rng), needs="comparison"),
     "tail": Section(
         lambda work, rng: analyze_tail(work.graph, rng=rng),
+        surprise=lambda found: 1.5 * (found.verdict in ("scale-free", "heavy-tailed")),
         serial=True,
         sources=(
             "A. Clauset, C. R. Shalizi and M. E. J. Newman, Power-law distributions in empirical "
@@ -131,29 +142,36 @@ SECTIONS = {
     ),
     "communities": Section(
         _communities,
+        surprise=lambda found: 1,
         sources=(
             "V. A. Traag, L. Waltman and N. J. van Eck, From Louvain to Leiden: guaranteeing "
             "well-connected communities, Sci. Rep. 9, 5233 (2019).",
         ),
     ),
     "motifs": Section(_motifs),
-    "homophily": Section(_homophily, serial=True),
+    "homophily": Section(_homophily, surprise=lambda found: 1, serial=True),
     "robustness": Section(
         lambda work, rng: percolate(
             work.graph, attacks=["random", "degree"], null=work.null, rng=rng
-        )
+        ),
+        surprise=lambda found: 0,
     ),
     "history": Section(
         lambda work, rng: history_summary(work.graph, rng=rng), _has_history, serial=True
     ),
     "attachment": Section(
-        lambda work, rng: attachment_kernel(work.graph, rng=rng), _has_history, serial=True
+        lambda work, rng: attachment_kernel(work.graph, rng=rng),
+        _has_history,
+        surprise=lambda found: 2,
+        serial=True,
     ),
     "links": Section(lambda work, rng: predict_links(work.graph, rng=rng), serial=True),
-    "identification": Section(lambda work, rng: identify_briefly(work.given, work.null, rng)),
+    "identification": Section(
+        lambda work, rng: identify_briefly(work.given, work.null, rng),
+        surprise=lambda found: 2 * (found.nearest is not None and not found.nearest.borrows),
+    ),
     "drawing": Section(
-        lambda work, rng: draw(work.graph, rng=rng),
-        lambda graph: is_drawable(graph.simple),
+        lambda work, rng: draw(excerpt(work.graph, rng), rng=rng),
         serial=True,
     ),
 }

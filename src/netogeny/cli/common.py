@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from netogeny.core.result import Result
 
 
+_IMAGES = (".pdf", ".svg", ".png")
+
+
 def whole_number(hint: Any, tokens: Sequence[Token]) -> int:
     """Read ``1000`` or ``1e3``, but never round ``2.5``."""
     try:
@@ -33,7 +36,7 @@ def whole_number(hint: Any, tokens: Sequence[Token]) -> int:
 
 def _check_output(hint: Any, path: Path | None) -> None:
     if path is not None:
-        OneOf((".html", ".json", ".md", ".tex", ".csv", ".tsv", ".parquet", ".xlsx"))(
+        OneOf((".html", ".json", ".md", ".tex", ".csv", ".tsv", ".parquet", ".xlsx", *_IMAGES))(
             "the extension", path.suffix.lower()
         )
         require_writable(path)
@@ -45,7 +48,8 @@ Output = Annotated[
     Parameter(
         alias="-o",
         validator=_check_output,
-        help="Also save as .html, .json, .md or .tex, or its table as .csv, .parquet or .xlsx.",
+        help="Also save as .html, .json, .md or .tex; its table as .csv, .parquet or .xlsx; or "
+        "its figure as .pdf, .svg or .png.",
     ),
 ]
 
@@ -59,6 +63,10 @@ class Common:
     ----------
     json
         Print one JSON object, with undefined values as null.
+    full
+        Print every section and table, not only the summary.
+    figure
+        Which figure to save as an image, counted from 1 in the order of the page.
     seed
         Seed of all random draws. Without one, a seed is drawn and reported.
     threads
@@ -68,6 +76,8 @@ class Common:
     """
 
     json: bool = False
+    full: bool = False
+    figure: Count = 1
     seed: Count | None = None
     threads: Count | None = None
     quiet: Annotated[bool, Parameter(alias="-q")] = False
@@ -113,7 +123,7 @@ class Common:
             return
         from netogeny.report.terminal import text_for, writable
 
-        text = text_for(result, sys.stdout)
+        text = text_for(result, sys.stdout, self.full)
         said = " ".join(text.split())
         footer = [note for note in self.data_notes if " ".join(note.split()) not in said]
         footer += [] if self.seed is None else [f"Seed: {self.seed}"]
@@ -139,6 +149,9 @@ class Common:
         if kind in texts:
             with whole_file(output) as stream:
                 stream.write(texts[kind]().encode())
+        elif kind in _IMAGES:
+            if (count := result.save_figure(output, self.figure)) > 1:
+                self.notice(f"Saved figure {self.figure} of {count}; --figure picks another.")
         elif (table := getattr(result, "table", None)) is None:
             raise ValueError(f"this result has no table to save as {kind}; use .html or .json")
         else:

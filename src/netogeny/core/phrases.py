@@ -87,3 +87,14 @@ def p_value_text(p: float, samples: int, *, two_sided: bool = False) -> str:
     if math.isclose(p, (2 if two_sided else 1) / (samples + 1)) and p < 1:
         return f"p ≤ {number(p, 2)}, the least that {counted(samples, 'sample')} can show"
     return f"p = {number(p, 2)}"
+
+
+def first_sentence(words: str) -> tuple[str, str]:
+    """Split text into its first sentence and the rest. A short word with a stop, as in a name
+    such as "St. Louis", does not end a sentence.
+
+    >>> first_sentence("St. Louis has 2.5 times the load. It is alone.")
+    ('St. Louis has 2.5 times the load.', 'It is alone.')
+    """
+    first, *rest = re.split(r"(?<=[a-z]{3}\.|..[\d)%]\.) (?=[A-Z\d])", words, maxsplit=1)
+    return first, "".join(rest)

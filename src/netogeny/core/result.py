@@ -51,6 +51,18 @@ class Result(Shown):
                 stream.write(html.encode())
         return html
 
+    def to_text(self) -> str:
+        """Give every sentence and table as plain text, where printing may show only a summary."""
+        from netogeny.report.terminal import text
+
+        return text(self, full=True)
+
+    def save_figure(self, path: PathLike, number: int = 1) -> int:
+        """Write one figure of the result's page as .pdf, .svg or .png, and give their count."""
+        from netogeny.report.figures import save_figure
+
+        return save_figure(self, path, number)
+
     def to_markdown(self) -> str:
         """Give the result's sentences and tables as Markdown."""
         from netogeny.report.markup import markdown

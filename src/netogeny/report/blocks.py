@@ -15,33 +15,44 @@ if TYPE_CHECKING:
     import polars as pl
     from matplotlib.axes import Axes
 
+# Rows shown of a long table: about one screen.
 _MOST_ROWS = 40
 
 
 @dataclass(frozen=True)
 class Text:
-    """A paragraph. A finding stands out; a note is set small."""
+    """A paragraph. A finding stands out; a note is set small. A `label` opens it in bold."""
 
     text: str
     kind: Literal["plain", "finding", "note"] = "plain"
+    label: str = ""
+
+    @property
+    def words(self) -> str:
+        return f"{self.label} {self.text}" if self.label else self.text
 
 
 @dataclass(frozen=True)
 class Facts:
-    """Named values, as numbers or text."""
+    """Named values, as numbers or text. On a page, `remarks` stand under those that have one."""
 
     values: Mapping[str, Any]
     digits: int = 4
+    remarks: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Table:
-    """Rows of numbers or text under `headings`. Cells at (row, column) in `marked` stand out."""
+    """Rows of numbers or text under `headings`. Cells at (row, column) in `marked` stand out.
+
+    On a page, a `sortable` table can be ordered by any column.
+    """
 
     headings: Sequence[str]
     rows: Sequence[Sequence[Any]]
     caption: str = ""
     marked: frozenset[tuple[int, int]] = frozenset()
+    sortable: bool = False
 
     @classmethod
     def of(cls, frame: "pl.DataFrame", caption: str = "", most: int = _MOST_ROWS) -> "Table":
@@ -70,27 +81,35 @@ class Figure:
 
 @dataclass(frozen=True)
 class Diagram:
-    """Circles and the lines between them, shown only on a page, where they can be recoloured.
+    """Circles and the lines between them, shown only on a page, where they can be explored.
 
-    Each of `frames` says how many of the circles and lines to show, and at what time.
+    Each of `frames` says how many of the circles and lines to show, and at what time. `still` is
+    the same picture as a plot, for saving.
     """
 
     size: tuple[int, int]
     points: Sequence[Sequence[float]]
     radii: Sequence[float]
+    names: Sequence[str]
     titles: Sequence[str]
     links: Sequence[Sequence[int]]
     colours: Mapping[str, Sequence[str]]
     frames: Sequence[tuple[Any, ...]]
+    still: Figure
 
 
 @dataclass(frozen=True)
 class Section:
-    """Blocks under a heading. The terminal leaves out a section that is `page_only`."""
+    """Blocks under a heading. The terminal shows one that is `page_only` only on request.
+
+    On a page, a "folded" section is closed until it is clicked. A "summary" holds sections that
+    stand side by side, with no headings, and is followed by the list of contents.
+    """
 
     title: str
     blocks: Sequence["Block"] = field(default_factory=list)
     page_only: bool = False
+    kind: Literal["plain", "folded", "summary"] = "plain"
 
 
 @dataclass(frozen=True)

@@ -35,10 +35,10 @@ def markdown(result: Result) -> str:
     parts = []
     for level, block in _blocks(result):
         match block:
-            case Section():
+            case Section(kind="plain") if block.title:
                 parts.append(f"{'#' * level} {_markdown_text(block.title)}")
             case Text():
-                parts.append(_markdown_text(block.text))
+                parts.append(_markdown_text(block.words))
             case Table():
                 rule = [
                     "---:" if block.is_numeric(c) else "---" for c in range(len(block.headings))

@@ -13,16 +13,17 @@ from netogeny.core.phrases import printable
 from netogeny.core.result import Result
 from netogeny.report.blocks import Block, Facts, Section, Table, Text, cell, present
 
+# Columns of text: the widest tables fit, and lines stay readable.
 _WIDTH = 110
 _STYLES = {"plain": "", "finding": "bold", "note": "dim"}
 
 
-def text_for(result: Result, stream: TextIO) -> str:
+def text_for(result: Result, stream: TextIO, full: bool = False) -> str:
     """Write a result in the width, colours and characters that `stream` can show."""
     console = Console(file=stream, force_jupyter=False)
     console.width = min(console.width, _WIDTH) if console.is_terminal else _WIDTH
     with console.capture() as captured:
-        for part in _render(present(result)):
+        for part in _render(present(result), full):
             console.print(part)
             console.print()
     words = "\n".join(line.rstrip() for line in captured.get().splitlines()).rstrip() + "\n"
@@ -35,24 +36,24 @@ def writable(words: str, stream: TextIO) -> str:
     return words.encode(encoding, "replace").decode(encoding)
 
 
-def text(result: Result) -> str:
+def text(result: Result, full: bool = False) -> str:
     """Write a result as plain text."""
-    return text_for(result, io.StringIO()).rstrip()
+    return text_for(result, io.StringIO(), full).rstrip()
 
 
 def _literal(words: str, style: str = "") -> Styled:
     return Styled(printable(words), style=style)
 
 
-def _render(block: Block) -> Iterator[RenderableType]:
+def _render(block: Block, full: bool) -> Iterator[RenderableType]:
     match block:
-        case Section(page_only=False):
-            parts = [part for inner in block.blocks for part in _render(inner)]
-            if parts:
+        case Section() if full or not block.page_only:
+            parts = [part for inner in block.blocks for part in _render(inner, full)]
+            if parts and block.title and block.kind == "plain":
                 yield _literal(block.title, "bold cyan")
-                yield from parts
+            yield from parts
         case Text():
-            yield _literal(block.text, _STYLES[block.kind])
+            yield _literal(block.words, _STYLES[block.kind])
         case Facts() if block.values:
             grid = Grid.grid(padding=(0, 3))
             for name, value in block.values.items():

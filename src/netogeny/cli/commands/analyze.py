@@ -35,3 +35,5 @@ def analyze(
         graph = load(source, reading, common)
         found = pipeline.analyze(graph, samples=samples, skip=skip or (), rng=common.rng)
     common.emit(found, output)
+    if not (common.full or common.json or output):
+        common.notice("For the evidence, add -o report.html, or --full to print it.")

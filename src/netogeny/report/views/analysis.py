@@ -1,15 +1,16 @@
-"""The report: findings first, then the evidence, then the methods."""
+"""The report: the answer on one screen, then a section for each question, then the methods."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from netogeny.analysis import narrative
 from netogeny.analysis.pipeline import Analysis
-from netogeny.report.blocks import Block, Figure, Section, Text, layout, present
+from netogeny.core.phrases import first_sentence
+from netogeny.report.blocks import Block, Facts, Figure, Section, Text, layout, present
 from netogeny.report.plots.measures import clustering_spectrum, distance_distribution
 from netogeny.report.views import robustness, tails
-from netogeny.report.views.comparison import comparison_blocks
 from netogeny.report.views.drawing import picture
 from netogeny.report.views.measures import measure_blocks
 
@@ -19,40 +20,77 @@ if TYPE_CHECKING:
 
 @layout.register
 def _analysis(analysis: Analysis) -> Section:
-    a = analysis
-    blocks: list[Block] = [Text(sentence, "finding") for sentence in a.findings]
-    blocks.append(Section("Measures", measure_blocks(a.measures, digits=4)))
-    if a.comparison:
-        blocks.append(Section("Against models", comparison_blocks(a.comparison)))
-    details = [
-        a.tail and tails.brief(a.tail, _degree_laws(a)),
-        a.profiles and Section("Distances and clustering", _profiles(a)),
-        a.drawing and Section("The network", [picture(a.drawing)]),
-        *(part and present(part) for part in (a.identification, a.communities, *a.homophily)),
-        a.robustness and robustness.brief(a.robustness),
-        *(part and present(part) for part in (a.history, a.attachment, a.motifs, a.links)),
-    ]
-    blocks += [_on_page(section, a.methods) for section in details if section]
-    problems = [Text(f"{name.capitalize()}: {why}.", "note") for name, why in a.problems.items()]
-    blocks += [Section("Not computed", problems)] if problems else []
-    sources = [Text(line, "note") for line in a.references]
-    blocks.append(Section("Methods", [Text(a.methods), *sources], page_only=True))
-    return Section(a.measures.provenance.source or "Network analysis", blocks)
+    blocks: list[Block] = [_summary(analysis), _measures(analysis)]
+    for name, result in analysis.sections.items():
+        shown = _VIEWS[name](analysis) if name in _VIEWS else [present(result)]
+        blocks += [_condensed(section, analysis.methods) for section in shown]
+    if analysis.problems:
+        problems = [Text(f"{why}.", "note", f"{name}:") for name, why in analysis.problems.items()]
+        blocks.append(Section("Not computed", problems, page_only=True))
+    sources = [Text(line, "note") for line in analysis.references]
+    methods = Section(
+        "A paragraph for a paper, with references", [Text(analysis.methods), *sources]
+    )
+    blocks.append(Section("Methods", [replace(methods, kind="folded")], page_only=True))
+    return Section(analysis.measures.provenance.source or "Network analysis", blocks)
 
 
-def _on_page(section: Section, methods: str) -> Section:
-    """Keep a section off the terminal, and drop what the methods paragraph says again."""
-    kept = [b for b in section.blocks if not (isinstance(b, Text) and b.text in methods)]
-    return replace(section, blocks=kept, page_only=True)
+def _summary(analysis: Analysis) -> Section:
+    """The first screen: how the file was read, the answers, the surprises and the drawing."""
+    measures, sections = analysis.measures, analysis.sections
+    reading = [narrative.size(measures, analysis.bipartite), *measures.provenance.sentences()]
+    words = [Text(" ".join(reading), "note")]
+    words += [Text(answer, "finding", label) for label, answer in narrative.answers(sections)]
+    words += [Text(sentence) for sentence in narrative.highlights(sections)]
+    columns = [Section("", words)]
+    if drawing := analysis.drawing:
+        shown = drawing.graph.n_nodes
+        part = f"A part of the network: {shown:,} nodes that a random walk met. "
+        columns.append(Section("", [picture(drawing, part * (shown < measures.nodes))]))
+    return Section("", columns, kind="summary")
 
 
-def _degree_laws(analysis: Analysis) -> dict[str, Callable[..., Any]]:
+def _condensed(section: Section, methods: str) -> Section:
+    """Open a section with one sentence and one picture, and fold the rest.
+
+    What the methods paragraph says is not said again.
+    """
+    rest = [b for b in section.blocks if not (isinstance(b, Text) and b.text in methods)]
+    opening: list[Block] = []
+    if finding := next((b for b in rest if isinstance(b, Text) and b.kind == "finding"), None):
+        first, more = first_sentence(finding.text)
+        rest = [Text(more)] * bool(more) + [b for b in rest if b is not finding]
+        opening.append(Text(first, "finding"))
+    if figure := next((b for b in rest if isinstance(b, Figure)), None):
+        rest = [b for b in rest if b is not figure]
+        opening.append(figure)
+    folded = [Section("Details", rest, kind="folded")] if rest else []
+    return Section(section.title, [*opening, *folded], page_only=True)
+
+
+def _measures(analysis: Analysis) -> Section:
+    facts, *notes = measure_blocks(analysis.measures, digits=4)
+    assert isinstance(facts, Facts)
+    details = Section("Details", [*notes, *_profiles(analysis)], kind="folded")
+    return Section("Measures", [facts, *[details] * bool(details.blocks)], page_only=True)
+
+
+def _comparison(analysis: Analysis) -> list[Section]:
+    section = present(analysis.comparison)
+    kept = [block for block in section.blocks if not isinstance(block, Section)]
+    finding = Text(" ".join(narrative.against_degrees(analysis.comparison)), "finding")
+    return [replace(section, blocks=[finding] * bool(finding.text) + kept)]
+
+
+def _tail(analysis: Analysis) -> list[Section]:
     models = analysis.comparison.models.values() if analysis.comparison else ()
-    return {model.title: model.theory.degree_ccdf for model in models if not model.borrows}
+    laws = {model.title: model.theory.degree_ccdf for model in models if not model.borrows}
+    return [tails.brief(analysis.tail, laws)]
 
 
 def _profiles(analysis: Analysis) -> list[Block]:
-    profiles = analysis.profiles
+    if not (profiles := analysis.profiles):
+        return []
     sampled = "" if all(p.distances.exact for p in profiles.values()) else ", from sampled sources"
     curves = {name: profile.distances for name, profile in profiles.items()}
     blocks: list[Block] = [
@@ -65,8 +103,6 @@ def _profiles(analysis: Analysis) -> list[Block]:
         tables = {name: profile.clustering for name, profile in profiles.items()}
         caption = "Local clustering by degree, in the same two graphs."
         blocks.append(Figure(partial(_overlay, clustering_spectrum, tables), caption))
-    if analysis.small_world:
-        blocks += present(analysis.small_world).blocks
     return blocks
 
 
@@ -74,3 +110,14 @@ def _overlay(plot: Callable[..., "Axes"], curves: dict[str, Any], *, ax: "Axes")
     for label, curve in curves.items():
         plot(curve, label=label, ax=ax)
     return ax
+
+
+# The sections that a report shows otherwise than their own views do.
+_VIEWS: dict[str, Callable[[Analysis], list[Section]]] = {
+    "comparison": _comparison,
+    "tail": _tail,
+    "homophily": lambda analysis: [present(result) for result in analysis.homophily],
+    "robustness": lambda analysis: [robustness.brief(analysis.robustness)],
+    "profiles": lambda analysis: [],
+    "drawing": lambda analysis: [],
+}

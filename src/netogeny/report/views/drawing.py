@@ -11,7 +11,8 @@ from netogeny.drawing.picture import Drawing, draw, is_drawable
 from netogeny.report.blocks import Block, Diagram, Facts, Figure, Later, Section, Text, layout
 from netogeny.report.plots.drawing import network, node_colours, node_radii
 
-_WIDTH, _HEIGHT, _MARGIN = 1000, 620, 20
+# The drawing's own units. The page scales it to the room that it has.
+_WIDTH, _HEIGHT, _MARGIN = 900, 720, 24
 
 
 @layout.register
@@ -36,14 +37,15 @@ def _graph(graph: Graph) -> Section:
     return Section(graph.provenance.source or "Graph", blocks)
 
 
-def picture(drawing: Drawing) -> Block:
+def picture(drawing: Drawing, remark: str = "") -> Block:
     """A live picture of a small network, and a still one of any other."""
+    caption = f"{remark}Larger nodes have more links."
     if not is_drawable(drawing.graph):
-        return Figure(partial(network, drawing), f"Coloured by {drawing.color}.", (10, 7))
-    return Later(partial(_diagram, drawing))
+        return Figure(partial(network, drawing), f"{caption} Coloured by {drawing.color}.", (10, 7))
+    return Later(partial(_diagram, drawing, Figure(partial(network, drawing), caption, (5, 4))))
 
 
-def _diagram(drawing: Drawing) -> Diagram:
+def _diagram(drawing: Drawing, still: Figure) -> Diagram:
     extent = np.maximum(np.ptp(drawing.positions, axis=0), 1e-9)
     scale = min(80, *((np.array([_WIDTH, _HEIGHT]) - 2 * _MARGIN) / extent))
     points = (drawing.positions - drawing.positions.min(axis=0)) * scale
@@ -52,7 +54,9 @@ def _diagram(drawing: Drawing) -> Diagram:
     return Diagram(
         size=(_WIDTH, round(extent[1] * scale) + 2 * _MARGIN),
         points=points.round(1).tolist(),
-        radii=node_radii(drawing).round(1).tolist(),
+        radii=(1.4 * node_radii(drawing)).round(1).tolist(),
+        names=[str(name) for name in drawing.graph.names],
+        still=still,
         titles=[
             f"{name} (degree {k})" for name, k in zip(drawing.graph.names, degrees, strict=True)
         ],
