@@ -63,7 +63,7 @@ def view_box(page):
 
 def test_the_report_is_whole_fits_a_phone_and_keeps_text_as_text(page):
     assert page.inner_text("h1") == HOSTILE
-    assert page.locator("script").count() == 1
+    assert page.locator("script").count() == 0
     widths = page.evaluate("[...document.images].map(image => image.naturalWidth)")
     assert len(widths) >= 10 and min(widths) > 0
     assert page.locator(".diagram svg").bounding_box()["y"] < 200

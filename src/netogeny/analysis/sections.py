@@ -101,7 +101,9 @@ def _structure_nulls(work: Workspace) -> list[tuple[Any, Any]]:
 
 def _communities(work: Workspace, rng: Generator) -> CommunityStructure:
     scores = [score for score, _ in _structure_nulls(work)]
-    return judge_communities(work.graph, communities(work.graph, rng=rng), scores)
+    return judge_communities(
+        work.graph, communities(work.graph, rng=rng), scores, null=work.null, rng=rng
+    )
 
 
 def _motifs(work: Workspace, rng: Generator) -> MotifProfile:
@@ -142,7 +144,7 @@ SECTIONS = {
     ),
     "communities": Section(
         _communities,
-        surprise=lambda found: 1,
+        surprise=lambda found: 2 * found.significant,
         sources=(
             "V. A. Traag, L. Waltman and N. J. van Eck, From Louvain to Leiden: guaranteeing "
             "well-connected communities, Sci. Rep. 9, 5233 (2019).",
@@ -167,7 +169,7 @@ SECTIONS = {
     ),
     "links": Section(lambda work, rng: predict_links(work.graph, rng=rng), serial=True),
     "identification": Section(
-        lambda work, rng: identify_briefly(work.given, work.null, rng),
+        lambda work, rng: identify_briefly(work.given, work.null, work.seed),
         surprise=lambda found: 2 * (found.nearest is not None and not found.nearest.borrows),
     ),
     "drawing": Section(

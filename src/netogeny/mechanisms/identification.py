@@ -143,7 +143,7 @@ def identify(
 
 
 def identify_briefly(graph: Graph, null: Configuration, rng: Seed) -> Identification:
-    """Run `identify` with the fewest simulations that make a test, and within a budget.
+    """Run `identify` within a budget, which only a large network exhausts.
 
     `null` is the configuration model of the simple graph, whose chain need not be tried again.
     """
@@ -152,7 +152,7 @@ def identify_briefly(graph: Graph, null: Configuration, rng: Seed) -> Identifica
     # Always pay for a fit and a simulation of each variant, and a first look at two of them.
     fewest = mechanisms * (_SIMULATIONS_A_FIT + 2) + 2 * _FIRST_LOOK
     work = max(_BRIEF_WORK, fewest * cost) if cost <= _BRIEF_SIZE else 0
-    return identify(graph, entries, samples=FEWEST_SAMPLES, budget=work, rng=rng)
+    return identify(graph, entries, budget=work, rng=rng)
 
 
 @dataclass
