@@ -112,9 +112,8 @@ def test_a_node_is_found_by_name(page):
 
 
 def test_figures_are_saved_as_svg(page):
-    drawing, plot = page.get_by_text("Save SVG").all()[:1] + [
-        page.locator("section > .figures button").first
-    ]
+    drawing = page.locator(".diagram").get_by_text("Save SVG")
+    plot = page.locator("section > .figures button").first
     assert len(ElementTree.fromstring(saved(page, drawing)).findall(".//{*}circle")) == 150
     assert ElementTree.fromstring(saved(page, plot)).findall(".//{*}text")
 

@@ -10,7 +10,7 @@
     const name = title.toLowerCase().match(/[\p{L}\p{N}]+/gu)?.slice(0, 8).join("-") ?? "netogeny";
     Object.assign(document.createElement("a"), { href, download: `${name}.${extension}` }).click();
   }
-  const fileOf = (text, type) => URL.createObjectURL(new Blob([text], { type }));
+  const fileOf = (text, type) => window.URL.createObjectURL(new Blob([text], { type }));
 
   function csvField(cell) {
     if ("value" in cell.dataset) return cell.dataset.value;
@@ -132,9 +132,9 @@
 
   // Folded parts are printed open.
   let opened = [];
-  addEventListener("beforeprint", () => {
+  window.addEventListener("beforeprint", () => {
     opened = document.querySelectorAll(".netogeny details:not([open])");
     opened.forEach((part) => (part.open = true));
   });
-  addEventListener("afterprint", () => opened.forEach((part) => (part.open = false)));
+  window.addEventListener("afterprint", () => opened.forEach((part) => (part.open = false)));
 })();
