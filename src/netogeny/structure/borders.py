@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from netogeny.core.graph import Graph, unchecked
+from netogeny.core.graph import Graph
 from netogeny.core.significance import affordable, ratio
 from netogeny.core.types import Array, Bools, Floats
 from netogeny.measures.connectivity import components
@@ -126,7 +126,7 @@ def examine_borders(graph: Graph, weights: Floats | None, rng: np.random.Generat
     kept = (core_numbers(graph) >= 2) & (ends[piece] >= _FRAGMENT * ends.max())
     if weights is not None:
         weights = weights[kept[graph.edges].all(axis=1)]
-    graph = unchecked(graph.n_nodes, graph.edges).subgraph(kept)
+    graph = Graph(graph.n_nodes, graph.edges).subgraph(kept)
     if not graph.n_edges:
         return Borders("local")
     tails, heads = np.ascontiguousarray(graph.edges.T, np.intp)
