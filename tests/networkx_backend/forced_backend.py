@@ -17,5 +17,5 @@ def pytest_collection_finish(session):
 
 def pytest_terminal_summary(terminalreporter):
     terminalreporter.write_line(
-        f"never taken: {sorted({*info.MEASURES, *info.GENERATORS} - taken)}"
+        f"never taken: {sorted({*info.MEASURES, *info.CENTRALITIES, *info.GENERATORS} - taken)}"
     )

@@ -1,3 +1,5 @@
+import inspect
+import itertools
 import os
 import pickle
 import random
@@ -9,6 +11,7 @@ from pathlib import Path
 import networkx as nx
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 from laws import assert_follows
 from strategies import multigraphs
 
@@ -20,6 +23,11 @@ SUITES = [
     "algorithms.tests.test_distance_measures",
     "algorithms.shortest_paths.tests.test_generic",
     "algorithms.assortativity.tests.test_correlation",
+    "algorithms.centrality.tests.test_betweenness_centrality",
+    "algorithms.centrality.tests.test_closeness_centrality",
+    "algorithms.centrality.tests.test_harmonic_centrality",
+    "algorithms.centrality.tests.test_eigenvector_centrality",
+    "algorithms.link_analysis.tests.test_pagerank",
     "generators.tests.test_random_graphs",
 ]
 
@@ -32,19 +40,63 @@ def outcome(function, *args, **kwargs):
         return f"{type(error).__name__}: {error}"
 
 
-@pytest.mark.parametrize("name", info.MEASURES)
-@given(case=multigraphs(most_nodes=7, most_edges=12))
-def test_answers_and_errors_are_those_of_networkx(name, case):
-    G = nx.empty_graph([("node", v) for v in reversed(range(case[0]))])
-    G.add_edges_from((("node", u), ("node", v)) for u, v in case[1])
-    ours = outcome(getattr(nx, name), G, backend="netogeny")
-    if name == "degree_assortativity_coefficient" and nx.number_of_selfloops(G):
-        assert ours.startswith("NotImplementedError")
-        return
-    theirs = outcome(getattr(nx, name), G)
+def assert_alike(function, G, **options):
+    ours, theirs = (
+        outcome(function, G, backend="netogeny", **options),
+        outcome(function, G, **options),
+    )
     assert ours == pytest.approx(theirs, nan_ok=True, abs=1e-9)
-    assert type(ours) is type(theirs) or isinstance(theirs, float)
+    assert type(ours) is type(theirs) or isinstance(theirs, float) or theirs == 0
     assert not isinstance(ours, dict) or list(ours) == list(theirs)
+
+
+def weight_option(name):
+    parameters = inspect.signature(getattr(nx, name)).parameters
+    return {option: "w" for option in ("weight", "distance") if option in parameters}
+
+
+@pytest.mark.parametrize("name", info.MEASURES + info.CENTRALITIES)
+@given(
+    case=multigraphs(most_nodes=7, most_edges=18),
+    kind=st.sampled_from([nx.Graph, nx.DiGraph]),
+    weights=st.sampled_from([None, [1, 2, 3], [0.1, 0.2, 0.3, 0.4], [0, 2, 1]]),
+)
+def test_answers_and_errors_are_those_of_networkx(name, case, kind, weights):
+    G = nx.empty_graph([("node", v) for v in reversed(range(case[0]))], kind)
+    for (u, v), w in zip(case[1], itertools.cycle(weights or [1]), strict=False):
+        G.add_edge(("node", u), ("node", v), w=w)
+    options = weight_option(name) if weights else {}
+    if "NotImplementedError" in str(outcome(getattr(nx, name), G, backend="netogeny", **options)):
+        assert name in ("degree_assortativity_coefficient", "core_number") or 0 in weights
+    else:
+        assert_alike(getattr(nx, name), G, **options)
+
+
+@pytest.mark.parametrize("name", info.MEASURES + info.CENTRALITIES)
+def test_a_weighted_directed_network_is_taken(name):
+    G = nx.DiGraph(nx.les_miserables_graph().edges)
+    nx.add_cycle(G, [node for node in G if node != "Napoleon"])
+    G.add_edge("Javert", "Napoleon")
+    G.remove_edges_from([(u, v) for u, v in G.edges if name == "core_number" and u in G[v]])
+    rng = random.Random(1)
+    nx.set_edge_attributes(G, {edge: rng.randint(1, 9) / 10 for edge in list(G.edges)[5:]}, "w")
+    assert_alike(getattr(nx, name), G, **weight_option(name))
+
+
+@pytest.mark.skipif(not dispatch._SAMPLES_AS_WE_DO, reason="NetworkX is older than 3.6")
+@pytest.mark.parametrize("function", [nx.betweenness_centrality, nx.edge_betweenness_centrality])
+@pytest.mark.parametrize("k", [1, 10, 34])
+@pytest.mark.parametrize("normalized", [False, True])
+def test_a_seed_draws_the_sources_that_networkx_draws(function, k, normalized):
+    assert_alike(function, nx.karate_club_graph(), k=k, normalized=normalized, seed=3)
+
+
+@pytest.mark.filterwarnings("ignore:Note. conversions")
+def test_a_changed_weight_is_seen_despite_the_cache():
+    G = nx.path_graph(3)
+    assert nx.diameter(G, weight="w", backend="netogeny") == 2
+    G[0][1]["w"] = 5
+    assert nx.diameter(G, weight="w", backend="netogeny") == 6
 
 
 def test_networkx_own_tests_pass_on_the_backend(tmp_path):
@@ -65,7 +117,7 @@ def test_networkx_own_tests_pass_on_the_backend(tmp_path):
     done = subprocess.run(
         [*command, "--pyargs", *(f"networkx.{suite}" for suite in SUITES)],
         cwd=tmp_path,
-        env=os.environ | {"PYTHONPATH": str(Path(__file__).parent)},
+        env=os.environ | {"PYTHONPATH": os.pathsep.join([str(Path(__file__).parent), *sys.path])},
         capture_output=True,
         text=True,
     )
@@ -76,8 +128,8 @@ def test_networkx_own_tests_pass_on_the_backend(tmp_path):
 def test_what_could_differ_is_declined():
     G = nx.karate_club_graph()
     for call in (
-        lambda: nx.clustering(G, weight="weight", backend="netogeny"),
-        lambda: nx.transitivity(G.to_directed(), backend="netogeny"),
+        lambda: nx.diameter(G, weight=lambda *edge: 1, backend="netogeny"),
+        lambda: nx.pagerank(nx.MultiGraph(G), backend="netogeny"),
         lambda: nx.gnp_random_graph(9, 0.5, directed=True, backend="netogeny"),
     ):
         with pytest.raises(NotImplementedError):

@@ -139,9 +139,13 @@ def weighted_simple(
     `Graph.simplified` keeps the attributes of the first of several repeated edges. Here `name`
     holds the floats that `weighted_adjacency` gives.
     """
-    indptr, indices, weights = weighted_adjacency(graph, name, meaning, directed=directed)
-    simple = graph.simplified(directed=directed)
-    return simple.with_attributes(edges={name: weights[arc_places(simple.edges, indptr, indices)]})
+    weights, simple = edge_weights(graph, name, meaning), graph.simplified(directed=directed)
+    if simple.n_edges < graph.n_edges:
+        indptr, indices, merged = merge_weights(graph, weights, meaning, directed=directed)
+        weights = merged[arc_places(simple.edges, indptr, indices)]
+    elif name in simple.edge_attributes and simple.edge_attributes[name].dtype == np.float64:
+        return simple
+    return simple.with_attributes(edges={name: weights})
 
 
 def arc_places(edges: Int32s, indptr: Int64s, indices: Int32s) -> Int64s:

@@ -1,15 +1,14 @@
 """NetworkX's functions on our kernels, with NetworkX's conventions and errors."""
 
-from collections.abc import Callable
-from itertools import chain
+from functools import partial
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any
 
 import networkx as nx
 import numpy as np
 
-from netogeny.core.graph import Graph
-from netogeny.core.types import Array
+from netogeny.core.kernel import kernel
+from netogeny.core.types import Array, Floats, Int64s
 from netogeny.measures import clustering as ours
 from netogeny.measures.cores import core_numbers
 from netogeny.measures.degrees import assortativity
@@ -18,118 +17,122 @@ from netogeny.measures.paths import distances
 from netogeny.models.base import Model
 from netogeny.models.growing.barabasi_albert import BarabasiAlbert
 from netogeny.models.static.erdos_renyi import ErdosRenyi
-
-_FEW = 0.1  # Below this share of the nodes, NetworkX has looked at them before we have converted.
-
-
-class Numbered(NamedTuple):
-    """Each NetworkX node's number, our graph on those numbers, and whether there were loops."""
-
-    number: dict[Any, int]
-    graph: Graph
-    loops: bool
-
-
-class Converted:
-    """What NetworkX caches for a graph. The conversion waits until a function has use for it."""
-
-    def __init__(self, original: nx.Graph) -> None:
-        self.original = original
-        self._numbered: Numbered | None = None
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """A pickled graph must load without netogeny. To NetworkX, None is nothing cached."""
-        return type(None), ()
-
-    def numbered(self) -> Numbered:
-        # A view changes with the graph behind it, and NetworkX does not clear its cache then.
-        if self._numbered is None or nx.is_frozen(self.original):
-            self._numbered = _numbered(self.original)
-        return self._numbered
-
-    def by_node(
-        self, theirs: Callable[..., Any], ours: Callable[[Graph], Array], nodes: Any
-    ) -> Any:
-        """Answer for all nodes, for one, or for those of a collection that are in the graph."""
-        G = self.original
-        if nodes is not None and (
-            nodes in G or len(nodes := list(G.nbunch_iter(nodes))) < _FEW * len(G)
-        ):
-            return theirs(G, nodes, backend="networkx")
-        number, graph, _ = self.numbered()
-        values = dict(zip(number, ours(graph).tolist(), strict=True))
-        return values if nodes is None else {node: values[node] for node in nodes}
-
-    def stand_in(self) -> nx.Graph | None:
-        """Unless there are paths between all nodes, a tiny graph that NetworkX treats alike."""
-        G = self.original
-        if len(G) > 1 and nx.is_connected(G, backend="networkx"):
-            return None
-        return nx.empty_graph(min(2, len(G)), backend="networkx")
-
-
-def _numbered(G: nx.Graph) -> Numbered:
-    rows = dict(G.adjacency())
-    number = dict(zip(rows, range(len(rows)), strict=True))
-    lengths = np.fromiter(map(len, rows.values()), np.int64, len(rows))
-    heads = np.fromiter(map(number.__getitem__, chain.from_iterable(rows.values())), np.int32)
-    tails = np.arange(len(rows), dtype=np.int32).repeat(lengths)
-    once = (tails < heads).nonzero()[0]
-    edges = np.empty((len(once), 2), np.int32)
-    edges[:, 0], edges[:, 1] = tails.take(once), heads.take(once)
-    return Numbered(number, Graph(len(rows), edges), 2 * len(once) < len(heads))
+from netogeny.networkx_backend.conversion import Converted, declining_refusals
 
 
 def triangles(G: Converted, nodes: Any = None) -> Any:
-    return G.by_node(nx.triangles, ours.triangles, nodes)
+    return G.for_nodes(nx.triangles, lambda: ours.triangles(G.numbered().graph), nodes)
 
 
 def transitivity(G: Converted) -> float:
-    share = ours.transitivity(G.numbered().graph)
+    graph = G.numbered().graph
+    if graph.directed:  # NetworkX looks at the pairs of a node's successors.
+        closed, sent = _closed_walks(graph.to_scipy()).sum(), graph.out_degrees
+        return float(closed / (sent @ (sent - 1))) if closed else 0
+    share = ours.transitivity(graph)
     return share if share > 0 else 0
 
 
-def clustering(G: Converted, nodes: Any = None, weight: None = None) -> Any:
-    return G.by_node(nx.clustering, lambda graph: np.fmax(ours.local_clustering(graph), 0), nodes)
+def clustering(G: Converted, nodes: Any = None, weight: Any = None) -> Any:
+    theirs = partial(nx.clustering, weight=weight)
+    return G.for_nodes(theirs, partial(_local_clustering, G, weight), nodes)
+
+
+def _local_clustering(G: Converted, weight: Any) -> Floats:
+    """With weights or direction, NetworkX's is that of Onnela and others, and of Fagiolo."""
+    numbered = G.numbered()
+    graph, k = numbered.graph, numbered.graph.degrees
+    if weight is None and not graph.directed:
+        return np.fmax(ours.local_clustering(graph), 0)
+    weights = G.weights(weight)
+    if not (largest := weights.max() if len(weights) else 1):
+        raise NotImplementedError("the largest weight must not be 0")
+    roots = np.cbrt(weights[numbered.kept] / largest)
+    links, possible = graph.with_attributes(edges={"weight": roots}).to_scipy(), k * (k - 1)
+    if graph.directed:
+        mutual = k - np.diff(graph.adjacency.indptr)
+        links, possible = links + links.T, 2 * (possible - 2 * mutual)
+    return _closed_walks(links) / np.maximum(possible, 1)
+
+
+def _closed_walks(links: Any) -> Floats:
+    """For each node v, sum the products of the entries (v, u), (u, w) and (v, w) of a matrix."""
+    links, (totals, row) = links.tocsr(), np.zeros((2, links.shape[0]))
+    indptr, indices = links.indptr.astype(np.int64), links.indices.astype(np.int64)
+    _add_closed_walks(indptr, indices, links.data.astype(float), row, totals)
+    return totals
+
+
+@kernel
+def _add_closed_walks(
+    indptr: Int64s, indices: Int64s, weights: Floats, row: Floats, totals: Floats
+) -> None:
+    for v in range(len(totals)):
+        own = range(indptr[v], indptr[v + 1])
+        for j in own:
+            row[indices[j]] = weights[j]
+        for j in own:
+            onward = 0.0
+            for i in range(np.uint64(indptr[indices[j]]), np.uint64(indptr[indices[j] + 1])):
+                onward += weights[i] * row[np.uint64(indices[i])]
+            totals[v] += weights[j] * onward
+        for j in own:
+            row[indices[j]] = 0
 
 
 def average_clustering(
-    G: Converted, nodes: Any = None, weight: None = None, count_zeros: bool = True
+    G: Converted, nodes: Any = None, weight: Any = None, count_zeros: bool = True
 ) -> float:
-    values = [value for value in clustering(G, nodes).values() if count_zeros or value]
+    values = [value for value in clustering(G, nodes, weight).values() if count_zeros or value]
     return sum(values) / len(values)
 
 
 def average_shortest_path_length(
-    G: Converted, weight: None = None, method: str | None = None
+    G: Converted, weight: Any = None, method: str | None = None
 ) -> float:
     if method is not None:
         nx.average_shortest_path_length(nx.trivial_graph(), method=method, backend="networkx")
     if (tiny := G.stand_in()) is not None:
         return nx.average_shortest_path_length(tiny, backend="networkx")
-    return distances.mean_distance(G.numbered().graph)
+    graph, length = G.with_lengths(None if method == "unweighted" else weight)
+    with declining_refusals():
+        return distances.mean_distance(graph, weight=length, directed=True)
 
 
-def diameter(G: Converted, e: None = None, usebounds: bool = False, weight: None = None) -> float:
+def diameter(G: Converted, e: None = None, usebounds: bool = False, weight: Any = None) -> float:
+    graph, length = G.with_lengths(weight)
     if (tiny := G.stand_in()) is not None:
         return nx.diameter(tiny, usebounds=usebounds, backend="networkx")
-    return longest.diameter(G.numbered().graph)
+    with declining_refusals():
+        furthest = longest.diameter(graph, weight=length, directed=True)
+    return furthest if length and graph.edge_attributes[length].dtype == float else int(furthest)
 
 
 def core_number(G: Converted) -> Any:
-    number, graph, loops = G.numbered()
-    if loops:
+    numbered = G.numbered()
+    if numbered.loops:
         return nx.core_number(G.original, backend="networkx")
-    return dict(zip(number, core_numbers(graph).tolist(), strict=True))
+    if len(numbered.graph.adjacency.indices) < 2 * numbered.graph.n_edges:
+        raise NotImplementedError("NetworkX counts a mutual pair twice in cores; netogeny does not")
+    return numbered.by_node(core_numbers(numbered.graph))
 
 
 def degree_assortativity_coefficient(
-    G: Converted, x: str = "out", y: str = "in", weight: None = None, nodes: None = None
+    G: Converted, x: str = "out", y: str = "in", weight: Any = None, nodes: None = None
 ) -> float:
-    _, graph, loops = G.numbered()
-    if loops:
-        raise NotImplementedError("NetworkX counts loops in assortativity; netogeny does not")
-    return assortativity(graph)
+    numbered = G.numbered()
+    _, graph, tails, heads, _ = numbered
+    if weight is None and not graph.directed and not numbered.loops:
+        return assortativity(graph)
+    weights, ends = G.weights(weight), {"out": tails, "in": heads}
+    if graph.directed:
+        first, second = (np.bincount(ends[kind], weights, graph.n_nodes) for kind in (x, y))
+    else:  # A loop is one entry of the adjacency, and adds twice to the degree.
+        first = second = np.bincount(tails, weights * (1 + (tails == heads)), graph.n_nodes)
+    pairs = np.array([first[tails], second[heads]])
+    if not len(tails) or np.isclose(pairs.min(axis=1), pairs.max(axis=1), atol=0).any():
+        raise NotImplementedError("the degrees must vary at both ends of the edges")
+    return float(np.corrcoef(pairs)[0, 1])
 
 
 def barabasi_albert_graph(n: int, m: int, seed: Random, *unset: None, **more: None) -> nx.Graph:

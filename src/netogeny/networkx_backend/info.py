@@ -12,6 +12,14 @@ MEASURES = (
     "transitivity",
     "triangles",
 )
+CENTRALITIES = (
+    "betweenness_centrality",
+    "closeness_centrality",
+    "edge_betweenness_centrality",
+    "eigenvector_centrality",
+    "harmonic_centrality",
+    "pagerank",
+)
 GENERATORS = (
     "barabasi_albert_graph",
     "fast_gnp_random_graph",
@@ -21,12 +29,13 @@ GENERATORS = (
 
 
 def get_info() -> dict[str, Any]:
-    measure = {"additional_docs": "Undirected graphs only, without weights or parallel edges."}
+    measure = {"additional_docs": "Not for multigraphs, or for a function as the weight."}
     generator = {"additional_docs": "Undirected graphs only, and only without a seed."}
     return {
         "backend_name": "netogeny",
         "project": "netogeny",
         "package": "netogeny",
-        "short_summary": "Compiled clustering, distances, cores and random graphs.",
-        "functions": dict.fromkeys(MEASURES, measure) | dict.fromkeys(GENERATORS, generator),
+        "short_summary": "Compiled centralities, clustering, distances, cores and random graphs.",
+        "functions": dict.fromkeys(MEASURES + CENTRALITIES, measure)
+        | dict.fromkeys(GENERATORS, generator),
     }

@@ -4,7 +4,7 @@ import math
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from netogeny.core.significance import ratio
 from netogeny.core.types import Floats, GraphLike, Seed
 from netogeny.measures.projection import with_sides
 from netogeny.models.static.configuration import Configuration
+from netogeny.models.static.theory import DegreeTheory
 from netogeny.nulls.trials import (
     Null,
     Outcome,
@@ -130,7 +131,7 @@ def outbreak(
         executor=executor,
         label="Spreading outbreaks",
     )
-    theory = model.theory
+    theory = cast(DegreeTheory, model.theory)
     branching, r0 = theory.branching, chance * theory.branching_factor
     kept = {"random": 1 - shares[:, None], "targeted": branching.without_hubs(shares)}
     vanishes = {"random": 1 - ratio(1, r0), "targeted": branching.attack_threshold(chance)}

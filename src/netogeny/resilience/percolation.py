@@ -1,24 +1,24 @@
 """How a network falls apart when its nodes or edges fail, or are attacked."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from netogeny.core.checks import OneOf
+from netogeny.centrality.scoring import CENTRALITIES, Scoring
 from netogeny.core.graph import Graph
 from netogeny.core.limits import graph_bytes
 from netogeny.core.parallel import parallel_map, thread_count
 from netogeny.core.phrases import percent
 from netogeny.core.result import Result
 from netogeny.core.seeds import as_generator
-from netogeny.core.types import Floats, GraphLike, Int32s, Seed
+from netogeny.core.types import Floats, GraphLike, Seed
 from netogeny.io.convert import as_graph
-from netogeny.measures.node_values import NodeValues, node_values
+from netogeny.measures.node_values import NodeValues
 from netogeny.measures.projection import with_sides
 from netogeny.models.static.configuration import Configuration
 from netogeny.models.static.theory import DegreeTheory
@@ -36,28 +36,18 @@ from netogeny.nulls.trials import (
     share_until,
     stacked,
 )
-from netogeny.resilience.epidemics import Outbreak, outbreak
-from netogeny.resilience.removal import (
-    degree_order,
-    largest_as_edges_fail,
-    largest_as_nodes_go,
-    random_order,
-    recalculated_order,
-    score_order,
+from netogeny.resilience.attacks import (
+    ATTACK_TITLES,
+    ATTACKS,
+    CentralityAttack,
+    Removal,
+    removal_by,
+    removal_in_order,
 )
+from netogeny.resilience.epidemics import Outbreak, outbreak
 
 if TYPE_CHECKING:
     import polars as pl
-
-Removal = Callable[[Graph, np.random.Generator], Int32s]
-
-ATTACKS = {
-    "random": "random nodes",
-    "edges": "random edges",
-    "degree": "hubs first",
-    "recalculated": "hubs first, recalculated",
-}
-_ORDERS = {"random": random_order, "degree": degree_order, "recalculated": recalculated_order}
 
 
 def robustness(
@@ -65,24 +55,56 @@ def robustness(
     *,
     attack: NodeValues = None,
     order: Iterable[Any] | None = None,
+    length: str | None = None,
+    strength: str | None = None,
+    directed: bool = False,
     samples: int = 1,
     rng: Seed = None,
     executor: Executor | None = None,
 ) -> "pl.DataFrame":
     """Give the size of the largest component after each removal from the simple graph.
 
-    The columns are ``removed``, from 0 to n (or to E for edges), and ``giant_nodes``. With
-    several `samples` it is their mean, and ``error`` is its standard error. Ties are broken at
-    random. A sample takes O(n + E) time.
+    Ties are broken at random. A sample of this experiment [1]_ takes O(n + E) time, once
+    any centrality is known.
 
     Parameters
     ----------
-    attack
+    graph : graph-like
+        The network.
+    attack : str, sequence or mapping, optional
         "degree" (the default): largest degree first. "recalculated": largest remaining degree.
-        "random": nodes in random order. "edges": edges in random order. Or a score for each
-        node, highest first: a sequence, a mapping from labels, or a node attribute's name.
-    order
+        "random": nodes in random order. "edges": edges in random order. "betweenness",
+        "closeness", "harmonic", "pagerank", "eigenvector" or "edge_betweenness": highest first,
+        as in the whole network, and estimated beyond some tens of thousands of nodes. Or a score
+        for each node, highest first: a sequence, a mapping from labels, or a node attribute's name.
+    order : iterable, optional
         In place of `attack`, the labels of the nodes to remove, in turn.
+    length : str, optional
+        For an attack by a centrality, the edge attribute that holds each edge's length.
+    strength : str, optional
+        In place of `length`, an edge attribute that grows with the tie; see `node_table`.
+    directed : bool
+        Whether a centrality follows the direction of a directed network. Components never do.
+    samples : int
+        The number of runs to average.
+    rng : seed or numpy.random.Generator, optional
+        The source of randomness.
+    executor : concurrent.futures.Executor, optional
+        Where to do the runs, in place of the threads of this process.
+
+    Returns
+    -------
+    polars.DataFrame
+        The columns are ``removed``, from 0 to n (or to E for edges), and ``giant_nodes``. With
+        several `samples` that is their mean, and ``error`` is its standard error.
+
+    See Also
+    --------
+    percolate : Several attacks, beside a null and theory.
+
+    References
+    ----------
+    .. [1] R. Albert, H. Jeong and A.-L. Barabási, Nature 406, 378-382 (2000).
 
     Examples
     --------
@@ -91,14 +113,15 @@ def robustness(
     """
     import polars as pl
 
-    simple, samples = as_graph(graph).simple, SAMPLES("samples", samples)
+    weights, generator = Scoring.of((), length, strength), as_generator(rng)
+    simple, samples = weights.simple(as_graph(graph), directed), SAMPLES("samples", samples)
     if order is None:
-        removal = _removal(simple, "degree" if attack is None else attack)
+        removal = removal_by(simple, "degree" if attack is None else attack, weights, generator)
     elif attack is None:
-        removal = partial(_in_order, _numbered(simple, order))
+        removal = removal_in_order(simple, order)
     else:
         raise ValueError("give attack or order, not both")
-    generator = as_generator(rng)
+    _by_centrality([removal], weights, directed)
     first = removal(simple, generator).astype(np.int64)
     columns: dict[str, Any] = {"removed": np.arange(len(first)), "giant_nodes": first}
     if samples > 1:
@@ -117,48 +140,14 @@ def robustness(
     return pl.DataFrame(columns)
 
 
-def _removal(graph: Graph, attack: NodeValues) -> Removal:
-    if isinstance(attack, str):
-        if OneOf([*ATTACKS, *graph.node_attributes])("attack", attack) == "edges":
-            return largest_as_edges_fail
-        if attack in ATTACKS:
-            return partial(_by_rule, _ORDERS[attack])
-    values = node_values(graph, attack, "attack")
-    if values.dtype.kind == "O":
-        values = np.array([math.nan if value is None else value for value in values.tolist()])
-    if values.dtype.kind not in "biuf":
-        raise ValueError(
-            f"attack must score each node with a number; got {values[:1].tolist()} "
-            "(for labels in order of removal, use order)"
-        )
-    if values.dtype.kind == "f" and (unknown := np.isnan(values)).any():
-        raise ValueError(f"attack has no score for node {graph.names[unknown].tolist()[0]!r}")
-    return partial(_by_score, values)
-
-
-def _by_rule(rule: Removal, graph: Graph, rng: np.random.Generator) -> Int32s:
-    return largest_as_nodes_go(graph, rule(graph, rng))
-
-
-def _by_score(scores: Floats, graph: Graph, rng: np.random.Generator) -> Int32s:
-    return largest_as_nodes_go(graph, score_order(scores, rng))
-
-
-def _in_order(nodes: Int32s, graph: Graph, rng: np.random.Generator) -> Int32s:
-    rest = np.delete(np.arange(graph.n_nodes, dtype=np.int32), nodes)
-    return largest_as_nodes_go(graph, np.append(nodes, rest))[: len(nodes) + 1]
-
-
-def _numbered(graph: Graph, order: Iterable[Any]) -> Int32s:
-    waiting = graph.by_label(np.arange(graph.n_nodes))
-    if len(waiting) < graph.n_nodes:
-        raise ValueError("order needs distinct labels, but some nodes share one; give scores")
-    try:
-        return np.fromiter(map(waiting.pop, order), np.int32)
-    except KeyError as stray:
-        raise ValueError(
-            f"order must name nodes of the network, each once; got {stray.args[0]!r}"
-        ) from None
+def _by_centrality(
+    removals: Iterable[Removal], weights: Scoring, directed: bool
+) -> list[CentralityAttack]:
+    """Pick the attacks by a centrality, without which weights and direction would do nothing."""
+    chosen = [removal for removal in removals if isinstance(removal, CentralityAttack)]
+    if not chosen and (directed or weights.weighted):
+        raise ValueError("length, strength and directed go only with an attack by a centrality")
+    return chosen
 
 
 @dataclass(frozen=True)
@@ -170,15 +159,30 @@ class Percolation(Result):
 
     Attributes
     ----------
-    table
-        For each ``attack`` and share ``removed``, the share ``giant`` of the original nodes that
-        is in the largest component.
-    summary
+    nodes, samples, nulls : int
+        The numbers of nodes, of runs on the network, and of null graphs.
+    summary : polars.DataFrame
         For each ``attack``, the ``value`` of three quantities. ``halved``: the share removed when
         the largest component has halved. ``threshold``: the same when it is down to n^(2/3) nodes.
         ``area``: its mean share over all removals.
-    theory
+    table : polars.DataFrame
+        For each ``attack`` and share ``removed``, the share ``giant`` of the original nodes that
+        is in the largest component.
+    finding, method : str
+        What was found, and how.
+    theory : DegreeTheory
         The predictions from the degrees, with the thresholds of an infinite graph.
+    outbreak : Outbreak or None
+        The result of `outbreak`, if it was asked for.
+
+    See Also
+    --------
+    percolate : Makes this result.
+
+    Examples
+    --------
+    >>> percolate([(0, 1), (1, 2)], attacks="degree", rng=1).summary["quantity"].to_list()
+    ['halved', 'threshold', 'area']
     """
 
     view = "robustness"
@@ -198,6 +202,9 @@ def percolate(
     graph: GraphLike,
     *,
     attacks: str | Sequence[str] | Mapping[str, NodeValues] = tuple(ATTACKS),
+    length: str | None = None,
+    strength: str | None = None,
+    directed: bool = False,
     outbreaks: bool = False,
     transmissibility: float | None = None,
     samples: int | None = None,
@@ -208,34 +215,74 @@ def percolate(
 ) -> Percolation:
     """Set a network's tolerance of failure and attack beside theory and a rewired null.
 
+    Each run follows the largest component through every removal in one pass [1]_.
+
     Parameters
     ----------
-    attacks
-        Those of `robustness`, by name or as a mapping from a title to any attack. On a null
-        graph, each node keeps the score that it has in the network.
-    outbreaks, transmissibility
-        Whether to add the result of `outbreak`, and its option.
-    samples, nulls
+    graph : graph-like
+        The network.
+    attacks : str, sequence or mapping
+        Those of `robustness`, by name or as a mapping from a title to any attack. A centrality is
+        taken afresh on each null graph; with your own scores, each node keeps its score there.
+    length : str, optional
+        For an attack by a centrality, the edge attribute that holds each edge's length.
+    strength : str, optional
+        In place of `length`, an edge attribute that grows with the tie; see `node_table`.
+    directed : bool
+        Whether a centrality follows the direction of a directed network. Components never do.
+    outbreaks : bool
+        Whether to add the result of `outbreak`.
+    transmissibility : float, optional
+        The option of `outbreak`.
+    samples, nulls : int, optional
         Runs on the network, and null graphs. By default up to 40 and 10, falling to 2 and 1
-        for millions of edges. Each takes O(n + E) time.
-    null
+        for millions of edges. Each takes O(n + E) time, besides any centrality.
+    null : Model or list of Graph, optional
         A model to use in place of ``Configuration.fit(graph)``, or a list of graphs from one.
+    rng : seed or numpy.random.Generator, optional
+        The source of randomness.
+    executor : concurrent.futures.Executor, optional
+        Where to do the runs, in place of the threads of this process.
+
+    Returns
+    -------
+    Percolation
+        The curves, their summary, and a finding.
+
+    See Also
+    --------
+    robustness : One whole curve.
+    outbreak : The spread of an infection.
+
+    References
+    ----------
+    .. [1] M. E. J. Newman and R. M. Ziff, Physical Review E 64, 016706 (2001).
 
     Examples
     --------
     >>> percolate([(0, v) for v in range(1, 10)], attacks=["degree"], nulls=0).finding
     'Removing 10% of the nodes, best connected first, halves the largest component.'
     """
-    simple, generator = prepared(with_sides(graph)), as_generator(rng)
+    weights, generator = Scoring.of((), length, strength), as_generator(rng)
+    simple = weights.simple(with_sides(graph), directed)
+    if simple.directed and null is not None:
+        raise ValueError("directed goes only with the default null, which keeps direction")
+    if weights.weighted:  # A projection of a rewired bipartite network would not have the weights.
+        simple = replace(simple, projected_from=None)
+    model, shares = Configuration.fit(simple if simple.directed else prepared(simple)), share_grid()
+    simple = model.start
     if not isinstance(attacks, Mapping):
         attacks = {name: name for name in ([attacks] if isinstance(attacks, str) else attacks)}
     if not attacks:
         raise ValueError(f"attacks must name at least one of {', '.join(ATTACKS)}")
     if transmissibility is not None and not outbreaks:
         raise ValueError("transmissibility goes only with outbreaks")
-    removals = {title: _removal(simple, attack) for title, attack in attacks.items()}
-    kinds = {title: attack if isinstance(attack, str) else "" for title, attack in attacks.items()}
-    model, shares = Configuration.fit(simple), share_grid()
+    removals = {
+        title: removal_by(simple, how, weights, generator) for title, how in attacks.items()
+    }
+    central = _by_centrality(removals.values(), weights, directed)
+    named = ATTACK_TITLES.keys() - (simple.node_attributes.keys() - ATTACKS.keys())
+    kinds = {t: how if isinstance(how, str) and how in named else "" for t, how in attacks.items()}
     shared: dict[str, Any] = {"samples": samples, "nulls": nulls, "executor": executor}
     shared["null"] = model if null is None else null
     own, spare = generator.spawn(2)
@@ -246,7 +293,7 @@ def percolate(
     )
     experiment = partial(_remove_all, removals, shares)
     trials = run_trials(experiment, simple, rng=own, label="Removing nodes", **shared)
-    theory = model.theory
+    theory = cast(DegreeTheory, model.theory)
     curves: list[dict[str, Any]] = []
     rows: list[dict[str, Any]] = []
     for title, kind in kinds.items():
@@ -267,11 +314,20 @@ def percolate(
         method=(
             "The largest component was followed through each removal by the Newman-Ziff "
             f"algorithm, with ties broken at random ({effort(trials.runs, trials.nulls)}), and "
-            "predicted from the degrees by generating functions."
+            "predicted from the degrees by generating functions." + _scoring_note(central, simple)
         ),
         theory=theory,
         outbreak=epidemic,
     )
+
+
+def _scoring_note(attacks: list[CentralityAttack], graph: Graph) -> str:
+    if not attacks:
+        return ""
+    sources = min(attack.sources for attack in attacks)
+    sampled = f", from {sources:,} sampled sources" if sources < graph.n_nodes else ""
+    notes = [f" Centralities were taken once on each whole graph{sampled}."]
+    return " ".join(notes + attacks[0].scoring.sentences(graph))
 
 
 def _remove_all(
@@ -317,7 +373,8 @@ def _finding(halved: dict[str, dict[str, Any]], kinds: dict[str, str]) -> str:
         "recalculated": "of the nodes, always the best connected of those left,",
         "random": "of the nodes at random",
         "edges": "of the edges at random",
-    }
+        "edge_betweenness": "of the edges, by betweenness,",
+    } | {name: f"of the nodes, by {title}," for name, title in CENTRALITIES.items()}
     rank = ["degree", "random", "recalculated", "edges"]
     titles = sorted(kinds, key=lambda t: rank.index(kinds[t]) if kinds[t] in rank else -1)[:2]
     first, *other = (

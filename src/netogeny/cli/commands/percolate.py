@@ -11,6 +11,8 @@ def percolate(
     /,
     *,
     attack: list[str] | None = None,
+    length: str | None = None,
+    strength: str | None = None,
     outbreaks: Annotated[bool, Parameter(negative="--no-outbreaks")] = True,
     transmissibility: float | None = None,
     samples: Count | None = None,
@@ -26,8 +28,13 @@ def percolate(
     Parameters
     ----------
     attack
-        What to remove: random (nodes), edges, degree, recalculated (degree), or the name of a
-        node attribute, highest first. Separate several with commas. The default is all four.
+        What to remove: random (nodes), edges, degree, recalculated (degree); betweenness,
+        closeness, harmonic, pagerank, eigenvector, edge_betweenness; or the name of a node
+        attribute, highest first. Separate several with commas. The default is the first four.
+    length
+        For a centrality, the edge attribute that is a length. A column of weights is "weight".
+    strength
+        For a centrality, the edge attribute that is a strength, such as passengers.
     outbreaks
         Also simulate SIR outbreaks and immunisation.
     transmissibility
@@ -39,10 +46,17 @@ def percolate(
         Rewired copies to compare with. The default falls from 10 to 1.
     """
     from netogeny.resilience import percolation
+    from netogeny.resilience.attacks import ATTACK_TITLES, ATTACKS
 
+    graph = load(source, reading, common)
+    attacks = [name.strip() for name in ",".join(attack or ATTACKS).split(",")]
+    centralities = ATTACK_TITLES.keys() - ATTACKS.keys() - graph.node_attributes.keys()
     result = percolation.percolate(
-        load(source, reading, common),
-        attacks=[name.strip() for name in ",".join(attack or percolation.ATTACKS).split(",")],
+        graph,
+        attacks=attacks,
+        length=length,
+        strength=strength,
+        directed=not centralities.isdisjoint(attacks),
         outbreaks=outbreaks,
         transmissibility=transmissibility,
         samples=samples,

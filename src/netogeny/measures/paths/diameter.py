@@ -15,8 +15,10 @@ from netogeny.core.lanes import LANES
 from netogeny.core.types import Bools, GraphLike, Int32s, Int64s
 from netogeny.io.convert import as_graph
 from netogeny.measures.connectivity import giant_nodes
+from netogeny.measures.paths.routes import Routes
 from netogeny.measures.paths.search import Search, grouped
 from netogeny.measures.paths.search_graph import SearchGraph, giant_search_graph, search_once
+from netogeny.measures.paths.tally import largest_part, tally
 from netogeny.measures.registry import register_measure
 
 _MOST_SWEEPS = 40
@@ -30,13 +32,53 @@ class Bounds(NamedTuple):
 
 
 @register_measure("diameter")
-def diameter(graph: GraphLike) -> float:
-    """Give the longest distance in the largest component, exactly; NaN if there is no node.
+def diameter(
+    graph: GraphLike,
+    *,
+    weight: str | None = None,
+    strength: str | None = None,
+    directed: bool = False,
+) -> float:
+    """Give the longest distance in the largest component, exactly.
 
-    A few searches bound how far every node can be from the rest, and only the nodes that might
-    still beat the longest distance found are searched. That is O(n * E) at worst.
+    Parameters
+    ----------
+    graph : graph-like
+        The network.
+    weight : str, optional
+        The edge attribute that holds each edge's length. It must not be negative. Of repeated
+        edges, the shortest counts.
+    strength : str, optional
+        In place of `weight`, an edge attribute that grows with the tie, such as passengers. An
+        edge's length is then its reciprocal, and an edge of strength 0 is not crossed.
+    directed : bool
+        Whether paths follow the direction of a directed network's edges. Components still ignore
+        it, and only the ordered pairs that have a path count.
+
+    Returns
+    -------
+    float
+        The diameter, or NaN if there is no node.
+
+    See Also
+    --------
+    distances : The whole distribution of distances.
+
+    Notes
+    -----
+    Without lengths or direction, a few searches bound how far every node can be from the rest,
+    and only the nodes that might still beat the longest distance found are searched. That is
+    O(n * E) at worst. With either, every node is searched from.
+
+    Examples
+    --------
+    >>> diameter([(0, 1), (1, 2), (2, 3)])
+    3
     """
-    return diameter_bounds(as_graph(graph), math.inf).low
+    routes = Routes.of(as_graph(graph), weight, strength, directed)
+    if routes.plain:
+        return diameter_bounds(routes.graph, math.inf).low
+    return tally(largest_part(routes)).longest
 
 
 def diameter_bounds(graph: Graph, work: float) -> Bounds:

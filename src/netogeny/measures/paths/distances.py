@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from netogeny.core.checks import OneOf, Whole
+from netogeny.core.checks import OneOf
 from netogeny.core.graph import Graph, cached
 from netogeny.core.kernel import kernel
 from netogeny.core.lanes import LANES
@@ -15,27 +15,56 @@ from netogeny.core.parallel import parallel_map
 from netogeny.core.result import Result
 from netogeny.core.seeds import as_generator
 from netogeny.core.significance import ratio
-from netogeny.core.types import Bools, Floats, GraphLike, Int32s, Int64s, Seed
+from netogeny.core.types import Floats, GraphLike, Int32s, Int64s, Seed
 from netogeny.io.convert import as_graph
 from netogeny.measures.connectivity import component_sizes, components, giant_nodes
+from netogeny.measures.paths.folding import folded
+from netogeny.measures.paths.routes import Routes
 from netogeny.measures.paths.search import FEWEST_VISITS, SEARCH_BYTES, Search, added, grouped
 from netogeny.measures.paths.search_graph import SearchGraph, giant_search_graph
+from netogeny.measures.paths.sources import SOURCES
+from netogeny.measures.paths.tally import binned_tallies, largest_part, tally
 from netogeny.measures.registry import register_measure
 
 if TYPE_CHECKING:
     import polars as pl
 
-_FEWEST_SOURCES = 16
+_FEWEST_SOURCES = int(SOURCES.low)
 # A part of the network that draws this many sources on average may well draw under two.
 _REMOTE = 3
 
 
 @dataclass(frozen=True)
 class Distances(Result):
-    """Distances between the `nodes` of the largest component, searched from `sources` of them.
+    """The distances between the nodes of the largest component.
 
-    `shares[d]` is the share of pairs at distance d. Unless `exact`, `mean` is an unbiased
-    estimate with a `standard_error`, and `diameter` is a lower bound.
+    Attributes
+    ----------
+    nodes : int
+        The size of that component.
+    sources : int
+        How many of its nodes were searched from.
+    exact : bool
+        Whether all were.
+    mean : float
+        The mean distance, or its estimate.
+    standard_error : float
+        The standard error of `mean`, 0 if it is exact.
+    diameter : float
+        The longest distance found: a lower bound unless `exact`.
+    shares : numpy.ndarray
+        ``shares[d]`` is the share of pairs more than d - 1 and at most d steps apart.
+    step : float
+        The length of a step: 1, or a round number that suits the lengths of the edges.
+
+    See Also
+    --------
+    distances : Makes this result.
+
+    Examples
+    --------
+    >>> distances([(0, 1), (1, 2)]).diameter
+    2
     """
 
     view = "measures"
@@ -47,31 +76,74 @@ class Distances(Result):
     standard_error: float
     diameter: float
     shares: Floats
+    step: float = 1
 
     @property
     def table(self) -> "pl.DataFrame":
         """Columns `distance` and `share`."""
         import polars as pl
 
-        return pl.DataFrame({"distance": np.arange(len(self.shares)), "share": self.shares})[1:]
+        columns = {"distance": self.step * np.arange(len(self.shares)), "share": self.shares}
+        return pl.DataFrame(columns)[0 if self.shares[:1].any() else 1 :]
 
 
-def distances(graph: GraphLike, *, sources: int | None = None, rng: Seed = None) -> Distances:
+def distances(
+    graph: GraphLike,
+    *,
+    weight: str | None = None,
+    strength: str | None = None,
+    directed: bool = False,
+    sources: int | None = None,
+    rng: Seed = None,
+) -> Distances:
     """Give the distribution of distances within the largest component.
 
-    It is exact unless `sources` asks for searches from only that many random nodes (16 or more).
-    Takes O(sources * (n + E)) time, with up to 512 sources sharing one pass, and O(n + E) memory.
+    Parameters
+    ----------
+    graph : graph-like
+        The network.
+    weight : str, optional
+        The edge attribute that holds each edge's length. It must not be negative. Of repeated
+        edges, the shortest counts.
+    strength : str, optional
+        In place of `weight`, an edge attribute that grows with the tie, such as passengers. An
+        edge's length is then its reciprocal, and an edge of strength 0 is not crossed.
+    directed : bool
+        Whether paths follow the direction of a directed network's edges. Components still ignore
+        it, and only the ordered pairs that have a path count.
+    sources : int, optional
+        Search from only this many random nodes (16 or more). By default the result is exact.
+    rng : seed or numpy.random.Generator, optional
+        The source of randomness, for `sources`.
+
+    Returns
+    -------
+    Distances
+        The share of pairs at each distance, the mean and the longest.
+
+    See Also
+    --------
+    mean_distance : The exact mean alone, which can be found faster.
+    diameter : The longest distance alone.
+
+    Notes
+    -----
+    Takes O(sources * (n + E)) time, times log n with lengths, and O(n + E) memory. Up to 512
+    sources share one pass, or 32 with lengths.
 
     Examples
     --------
     >>> distances([(0, 1), (1, 2), (2, 3)]).table.rows()[0]
     (1, 0.5)
     """
-    graph = as_graph(graph)
+    routes = Routes.of(as_graph(graph), weight, strength, directed)
+    graph = routes.graph
     n = giant_nodes(graph)
-    sources = n if sources is None else min(n, Whole(_FEWEST_SOURCES)("sources", sources))
+    sources = n if sources is None else min(n, SOURCES("sources", sources))
     if n < 2:
         return Distances(n, n, True, math.nan, math.nan, 0 if n else math.nan, np.zeros(n))
+    if not routes.plain:
+        return _along_routes(routes, sources, rng)
     if sources == n:
         pairs = _from_all(graph).pairs()
         mean, error = _total_length(pairs) / (n * (n - 1)), 0.0
@@ -88,20 +160,60 @@ def distances(graph: GraphLike, *, sources: int | None = None, rng: Seed = None)
     return Distances(n, sources, sources == n, mean, error, len(pairs) - 1, pairs / pairs.sum())
 
 
-def mean_distance(graph: GraphLike, *, over: Literal["largest", "connected"] = "largest") -> float:
+def mean_distance(
+    graph: GraphLike,
+    *,
+    over: Literal["largest", "connected"] = "largest",
+    weight: str | None = None,
+    strength: str | None = None,
+    directed: bool = False,
+) -> float:
     """Average the distance exactly over the pairs of distinct nodes of the largest component.
 
-    With ``over="connected"`` it is over the connected pairs of all components, as in igraph.
-    NaN where there is no such pair. Trees that hang from the network are folded away in linear
-    time; the rest takes O(n * E) at worst. On millions of nodes, sample with `distances`.
+    Parameters
+    ----------
+    graph : graph-like
+        The network.
+    over : {"largest", "connected"}
+        With "connected", the mean is over the connected pairs of all components, as in igraph.
+    weight : str, optional
+        The edge attribute that holds each edge's length. It must not be negative. Of repeated
+        edges, the shortest counts.
+    strength : str, optional
+        In place of `weight`, an edge attribute that grows with the tie, such as passengers. An
+        edge's length is then its reciprocal, and an edge of strength 0 is not crossed.
+    directed : bool
+        Whether paths follow the direction of a directed network's edges. Components still ignore
+        it, and only the ordered pairs that have a path count.
+
+    Returns
+    -------
+    float
+        The mean, or NaN where there is no such pair.
+
+    See Also
+    --------
+    distances : The whole distribution, and an estimate for networks of millions of nodes.
+
+    Notes
+    -----
+    Takes O(n * E) time at worst, times log n with lengths. Without lengths or direction, trees
+    that hang from the network are folded away in linear time.
 
     Examples
     --------
     >>> mean_distance([(0, 1), (0, 2), (0, 3), (0, 4)])
     1.6
+    >>> road = Graph.from_edges([(0, 1), (1, 2)], edge_attributes={"km": [10, 20]})
+    >>> mean_distance(road, weight="km")
+    20.0
     """
-    graph = as_graph(graph)
     whole = OneOf(("largest", "connected"))("over", over) == "connected"
+    routes = Routes.of(as_graph(graph), weight, strength, directed)
+    graph = routes.graph
+    if not routes.plain:
+        found = tally(largest_part(routes, whole))
+        return ratio(found.length, found.pairs)
     sizes = component_sizes(graph)[: None if whole else 1]
     length, core = _folded(graph, whole) if whole else _folded_giant(graph)
     if core.work:
@@ -129,10 +241,37 @@ def affordable_sources(graph: Graph, work: float, most: int = 2 * LANES) -> int 
 
 
 @register_measure("mean_distance")
-def _mean_distance(graph: Graph, sources: int | None, rng: Seed) -> float:
+def _mean_distance(
+    graph: Graph, sources: int | None, rng: Seed, weight: str | None = None
+) -> float:
     if sources is None:
-        return mean_distance(graph)
-    return distances(graph, sources=sources, rng=rng).mean
+        return mean_distance(graph, weight=weight)
+    return distances(graph, weight=weight, sources=sources, rng=rng).mean
+
+
+@register_measure("directed_mean_distance", directed=True)
+def _directed_mean_distance(
+    graph: Graph, sources: int | None, rng: Seed, weight: str | None = None
+) -> float:
+    return distances(graph, weight=weight, directed=True, sources=sources, rng=rng).mean
+
+
+def _along_routes(routes: Routes, sources: int, rng: Seed) -> Distances:
+    """Do the work of `distances` where edges have lengths or direction."""
+    arcs = largest_part(routes)
+    n, groups = arcs.nodes.n, list[Int32s | None]([None])
+    if sources < n:
+        drawn = as_generator(rng).choice(n, sources, replace=False).astype(np.int32)
+        groups = [*np.array_split(drawn, _FEWEST_SOURCES)]
+    tallies, step = binned_tallies(arcs, groups)
+    pairs, lengths, longest = np.array([each[:3] for each in tallies]).T
+    mean = ratio(lengths.sum(), pairs.sum())
+    # The standard error of a ratio, from the scatter of the groups of sources about it.
+    scatter = ((lengths - mean * pairs) ** 2).sum() * len(groups) / max(len(groups) - 1, 1)
+    error = ratio(math.sqrt(scatter * (1 - sources / n)), pairs.sum())
+    counts = np.trim_zeros(added(each.counts for each in tallies), "b")
+    furthest = float(longest.max()) if routes.weighted else int(longest.max())
+    return Distances(n, sources, sources == n, mean, error, furthest, counts / pairs.sum(), step)
 
 
 @cached
@@ -147,12 +286,13 @@ def _folded_giant(graph: Graph) -> tuple[float, Search]:
 
 def _folded(graph: Graph, whole: bool) -> tuple[float, Search]:
     """The length of all paths along edges of trees, and the search of the 2-core that is left."""
-    n, sizes = graph.n_nodes, component_sizes(graph)
-    weight, inside = np.empty(n, np.int64), np.empty(n, np.bool_)
-    taken, left = len(sizes) if whole else 1, np.empty(n, np.int32)
-    length = _fold(*graph.adjacency, components(graph), sizes, taken, left, weight, inside)
-    core = SearchGraph.of(graph, inside)
-    return length, Search(core, grouped(core), weight.take(core.original))
+    stem, weight = folded(graph)
+    size = component_sizes(graph)[components(graph)]
+    counted = (components(graph) == 0) | whole
+    # Every path between the two sides of a folded node's edge runs along it.
+    length = 2 * (weight * (size - weight)).sum(where=counted & (stem >= 0), dtype=float)
+    core = SearchGraph.of(graph, counted & (stem < 0) & (weight < size))
+    return float(length), Search(core, grouped(core), weight.take(core.original))
 
 
 def _total_length(pairs: Int64s) -> float:
@@ -210,35 +350,3 @@ def _table_sums(table: Int32s) -> tuple[float, float, float]:
         total += row
         row_squares += float(row) ** 2
     return total, squares, row_squares
-
-
-@kernel
-def _fold(
-    indptr: Int64s,
-    indices: Int32s,
-    member: Int32s,
-    sizes: Int64s,
-    taken: int,
-    left: Int32s,
-    weight: Int64s,
-    inside: Bools,
-) -> float:
-    """Merge leaves into their neighbours. Every path between the two sides uses a leaf's edge."""
-    for v in range(len(left)):
-        left[v], weight[v] = (indptr[v + 1] - indptr[v]) * (member[v] < taken), 1
-    length = 0.0
-    for start in range(len(left)):
-        leaf = np.uint32(start)
-        while left[leaf] == 1:
-            j = indptr[leaf]
-            while left[np.uint32(indices[np.uint64(j)])] == 0:
-                j += 1
-            stem = np.uint32(indices[np.uint64(j)])
-            length += 2.0 * weight[leaf] * (sizes[np.uint32(member[leaf])] - weight[leaf])
-            weight[stem] += weight[leaf]
-            left[leaf] = 0
-            left[stem] -= 1
-            leaf = stem
-    for v in range(len(left)):
-        inside[v] = left[v] > 0
-    return length

@@ -8,8 +8,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from netogeny.core.adjacency import Adjacency
 from netogeny.core.intrinsics import prefetch, trailing_zeros
-from netogeny.core.kernel import kernel
+from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.lanes import (
     LANES,
     common,
@@ -23,8 +24,9 @@ from netogeny.core.lanes import (
 )
 from netogeny.core.limits import require_memory
 from netogeny.core.parallel import parallel_map, thread_count
-from netogeny.core.types import Array, Bools, Int32s, Int64s
+from netogeny.core.types import Array, Bools, Floats, Int32s, Int64s
 from netogeny.measures.paths.search_graph import SearchGraph, search_once
+from netogeny.measures.paths.sources import batch_tasks, summed
 
 # One level of a shared search costs about this many single searches, and it runs at least this
 # many full levels more than the spread of its sources suggests.
@@ -33,24 +35,29 @@ _EXTRA_LEVELS = 4
 # Counted in visits to a node or an arc, of which a core makes about 10^9 a second.
 _WORK_WORTH_A_THREAD = 2e6
 _WORK_A_TASK = 3e8
+# Gathering a batch looks at no more than this many arcs for each node that it finds.
+_ARCS_TO_FIND_A_NODE = 16
 # Rows of 512 bits: the lanes in use, one for each bit of a weight, and one to spare.
 _PLANES = 34
 _NO_TABLE = np.empty((0, 0), np.int32)
 _NO_LIST = np.empty(0, np.int32)
+_NO_SUMS = np.empty((0, 0))
 
+SUMS = 5
+"""What `Search.sums` adds up for each node: 1, d, d^2, 1/d and 1/d^2 for a source at distance d."""
 FEWEST_VISITS = (1 + _EXTRA_LEVELS) * _COST_OF_A_LEVEL
-"""The least work of a full batch, for each node and arc of a connected renumbered."""
+"""The least work of a full batch, for each node and arc of a connected graph."""
 SEARCH_BYTES = 160
 """What one thread's searches take for each node."""
 
 
-def grouped(renumbered: SearchGraph) -> Int32s:
-    """Order all nodes so that each run of 512 is compact, and components stay in order."""
+def grouped(renumbered: SearchGraph, width: int = LANES) -> Int32s:
+    """Order all nodes so that each run of `width` is compact, and components stay in order."""
     order = np.arange(renumbered.n, dtype=np.int32)
-    if renumbered.n > LANES:
-        _gather_balls(
-            renumbered.indptr, renumbered.indices, np.zeros(renumbered.n, np.bool_), order
-        )
+    if renumbered.n > width:
+        taken = np.zeros(renumbered.n, np.bool_)
+        met_from, queue = np.full((2, renumbered.n), -1, np.int32)
+        _gather_balls(renumbered.indptr, renumbered.indices, width, taken, met_from, queue, order)
     return order
 
 
@@ -58,11 +65,16 @@ class Search:
     """Searches from `sources`, which come in the order of their components, in batches of 512.
 
     `work` estimates the visits that they will take. Each pair of a source and a node counts as
-    the product of their weights.
+    the product of their weights. In a directed graph, `one_way` lists the out-neighbours and the
+    in-neighbours, and `renumbered` ignores direction.
     """
 
     def __init__(
-        self, renumbered: SearchGraph, sources: Int32s, weight: Int64s | None = None
+        self,
+        renumbered: SearchGraph,
+        sources: Int32s,
+        weight: Int64s | None = None,
+        one_way: tuple[Adjacency, Adjacency] | None = None,
     ) -> None:
         self.renumbered, self.sources, self.weight = renumbered, sources, weight
         self.plan = np.empty((-(-len(sources) // LANES), 3), np.int64)
@@ -70,6 +82,10 @@ class Search:
         self.work = _plan(
             renumbered.indptr, renumbered.level, renumbered.bounds, sources, seen, self.plan
         )
+        both_ways = Adjacency(renumbered.indptr, renumbered.indices)
+        self.out, self.into = one_way or (both_ways, both_ways)
+        if one_way:  # A single search looks back along edges, so it cannot follow direction.
+            self.plan[:, 2] = True
 
     def pairs(self, among: Int32s = _NO_TABLE, furthest: Int32s = _NO_LIST) -> Int64s:
         """Count the pairs at each distance, up to the largest.
@@ -82,19 +98,27 @@ class Search:
         tasks = 1 if self.work < _WORK_WORTH_A_THREAD else thread_count()
         tasks = min(batches, tasks * int(1 + self.work / tasks / _WORK_A_TASK))
         found = parallel_map(
-            lambda part: self._run(range(part, batches, tasks), among, furthest),
+            lambda part: self._run(range(part, batches, tasks), among, furthest, _NO_SUMS),
             range(tasks),
             label="Distances" if self.work > _WORK_A_TASK and tasks > 1 else None,
             memory=SEARCH_BYTES * n,
         )
         return added(found)
 
-    def _run(self, batches: range, among: Int32s, furthest: Int32s) -> Int64s:
-        indptr, indices, n = (
-            self.renumbered.indptr,
-            self.renumbered.indices,
-            self.renumbered.n,
-        )
+    def sums(self) -> Floats:
+        """Give each node its `SUMS` over the sources that reach it. At d = 0, 1/d counts as 0."""
+        n = self.renumbered.n
+
+        def run(batches: list[slice]) -> Floats:
+            sums = np.zeros((n, SUMS))
+            self._run([span.start // LANES for span in batches], _NO_TABLE, _NO_LIST, sums)
+            return sums
+
+        tasks = batch_tasks(self.sources, LANES, self.work, 8 * SUMS * n)
+        return summed(run, tasks, self.work, (SEARCH_BYTES + 8 * SUMS) * n, "Distances")
+
+    def _run(self, batches: Iterable[int], among: Int32s, furthest: Int32s, sums: Floats) -> Int64s:
+        n = self.renumbered.n
         weight = np.ones(n, np.int64) if self.weight is None else self.weight
         pairs, depth = np.zeros(n + 1, np.int64), 0
         rows, marks = _NO_TABLE, np.empty((4, n + 1), np.int32)
@@ -104,16 +128,18 @@ class Search:
         for number in batches:
             low, high, together = self.plan[number].tolist()
             span = slice(number * LANES, (number + 1) * LANES)
-            given: tuple = indptr, indices, self.sources[span], low, high, weight, pairs, marks
-            given += among, furthest[span]
+            given: tuple = *self.out, self.sources[span], low, high, weight, pairs, marks
+            given += among, furthest[span], sums
             if together and not len(rows):
                 rows = lane_rows(2 * n + _PLANES)
-            reached = _search_together(rows, *given) if together else _search_singly(*given)
-            depth = max(depth, reached)
+            if together:
+                depth = max(depth, _search_together(rows, *self.into, *given))
+            else:
+                depth = max(depth, _search_singly(*given))
         return pairs[: depth + 1].copy()
 
 
-def added(counts: Iterable[Int64s]) -> Int64s:
+def added(counts: Iterable[Array]) -> Array:
     """Add counts by distance that end at different distances, into the longest of them."""
     longest, *others = sorted(counts, key=len, reverse=True)
     for part in others:
@@ -144,22 +170,50 @@ def _plan(
 
 
 @kernel
-def _gather_balls(indptr: Int64s, indices: Int32s, taken: Bools, order: Int32s) -> None:
-    """Fill each run of 512 places in `order` by growing balls through the nodes not yet taken."""
-    tail = 0
+def _gather_balls(
+    indptr: Int64s,
+    indices: Int32s,
+    width: int,
+    taken: Bools,
+    met_from: Int32s,
+    queue: Int32s,
+    order: Int32s,
+) -> None:
+    """Fill each run of `width` places in `order` with the nodes not yet taken nearest a seed."""
+    placed = 0
     for seed in range(len(taken)):
         if taken[seed]:
             continue
-        head, full = tail, (tail | 511) + 1
-        taken[seed], order[tail] = True, seed
-        tail += 1
-        while head < tail < full:
-            v = order[head]
+        full, head, tail = placed - placed % width + width, 0, 1
+        taken[seed], order[placed], met_from[seed], queue[0] = True, seed, seed, seed
+        placed += 1
+        allowance = _ARCS_TO_FIND_A_NODE
+        while head < tail and placed < full and allowance > 0:
+            v = queue[head]
             head += 1
             for j in range(indptr[v], indptr[v + 1]):
-                if tail < full and not taken[indices[j]]:
-                    taken[indices[j]], order[tail] = True, indices[j]
+                u = indices[j]
+                allowance -= 1
+                if placed == full or allowance < 0:
+                    break
+                if met_from[u] != seed:
+                    met_from[u], queue[tail] = seed, u
                     tail += 1
+                    if not taken[u]:
+                        taken[u], order[placed] = True, u
+                        placed, allowance = placed + 1, allowance + _ARCS_TO_FIND_A_NODE
+
+
+@no_refcounts
+@kernel
+def _add_to_sums(sums: Floats, node: np.uint32, distance: int | np.int64, sources: int) -> None:
+    d, count = float(distance), float(sources)
+    inverse = 1 / d if distance else 0.0
+    sums[node, 0] += count
+    sums[node, 1] += count * d
+    sums[node, 2] += count * d * d
+    sums[node, 3] += count * inverse
+    sums[node, 4] += count * inverse * inverse
 
 
 @kernel
@@ -174,6 +228,7 @@ def _search_singly(
     marks: Int32s,
     among: Int32s,
     furthest: Int32s,
+    sums: Floats,
 ) -> int:
     distance, queue, ends = marks[1], marks[2], marks[3]
     depth, weighted = 0, False
@@ -186,6 +241,8 @@ def _search_singly(
             furthest[i] = last
         for other in range(len(among)):
             among[i, other] = distance[batch[other]]
+        for place in range(ends[last] if len(sums) else 0):
+            _add_to_sums(sums, np.uint32(queue[place]), np.int64(distance[queue[place]]), own)
         if weighted:
             for place in range(ends[last]):
                 node = np.uint32(queue[place])
@@ -200,6 +257,8 @@ def _search_singly(
 @kernel
 def _search_together(
     rows: Array,
+    into_indptr: Int64s,
+    into_indices: Int32s,
     indptr: Int64s,
     indices: Int32s,
     batch: Int32s,
@@ -210,6 +269,7 @@ def _search_together(
     marks: Int32s,
     among: Int32s,
     furthest: Int32s,
+    sums: Floats,
 ) -> int:
     """Row v of `reach` holds the sources within `level` of v; `grown` runs one level ahead."""
     n, heaviest = len(weight), 0
@@ -247,6 +307,8 @@ def _search_together(
                     while arrived:
                         among[lane[v], 64 * word + trailing_zeros(arrived)] = level
                         arrived &= arrived - np.uint64(1)
+            if len(sums):
+                _add_to_sums(sums, v, level, sources)
             store(reach, v, now)
             moving = union(moving, new)
             found += sources * weight[v]
@@ -254,7 +316,8 @@ def _search_together(
             active[np.uint64(n_active)] = v
             n_active += sources > 0
             active_arcs += arcs
-            open_arcs -= arcs * equal(now, everyone)
+            finished = equal(now, everyone) & (sources > 0)
+            open_arcs -= (into_indptr[np.uint64(v + 1)] - into_indptr[v]) * finished
         pairs[level] += found
         depth = level if n_active else depth
         store(planes, _PLANES - 1, moving)
@@ -279,9 +342,9 @@ def _search_together(
                 heard = load(reach, w)
                 if equal(heard, everyone):
                     continue
-                for j in range(np.uint64(indptr[w]), np.uint64(indptr[w + np.uint64(1)])):
-                    prefetch(reach, 8 * indices[np.uint64(min(np.int64(j) + 24, last_arc))])
-                    heard = union(heard, load(reach, indices[j]))
+                for j in range(np.uint64(into_indptr[w]), np.uint64(into_indptr[w + np.uint64(1)])):
+                    prefetch(reach, 8 * into_indices[np.uint64(min(np.int64(j) + 24, last_arc))])
+                    heard = union(heard, load(reach, into_indices[j]))
                     if np.int64(j) & 15 == 0 and equal(heard, everyone):
                         break
                 store(grown, w, heard)

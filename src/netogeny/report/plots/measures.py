@@ -19,10 +19,11 @@ def distance_distribution(
     from matplotlib.ticker import MaxNLocator
 
     ax = axes(ax, "distance", "share of pairs")
-    lengths = thin(max(len(found.shares) - 1, 0)) + 1
-    marker = "o" if len(lengths) <= 30 else ""
-    ax.plot(lengths, found.shares[lengths], marker=marker, markersize=4, label=label)
-    ax.xaxis.set_major_locator(MaxNLocator(8, integer=True))
+    distance, share = found.table.to_numpy().T
+    shown = thin(len(share))
+    marker = "o" if len(shown) <= 30 else ""
+    ax.plot(distance[shown], share[shown], marker=marker, markersize=4, label=label)
+    ax.xaxis.set_major_locator(MaxNLocator(8, integer=found.step >= 1))
     return legend(ax, "upper right")
 
 

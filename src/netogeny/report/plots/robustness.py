@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 from netogeny.report.plots.bands import banded
 from netogeny.report.plots.canvas import axes, legend, thin
+from netogeny.resilience.attacks import ATTACK_TITLES
 from netogeny.resilience.epidemics import Outbreak
-from netogeny.resilience.percolation import ATTACKS, Percolation
+from netogeny.resilience.percolation import Percolation
 from netogeny.resilience.transition import PhaseTransition
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ def robustness_curves(
         return legend(ax, "upper right")
     ax = axes(ax, "share removed", "share of nodes in largest component")
     curves = result.table.partition_by("attack")
-    titled = {ATTACKS.get(rows["attack"][0], rows["attack"][0]): rows for rows in curves}
+    titled = {ATTACK_TITLES.get(rows["attack"][0], rows["attack"][0]): rows for rows in curves}
     return _families(ax, titled, "removed", "giant")
 
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from netogeny.core.phrases import counted, with_error
+from netogeny.core.phrases import counted, number, with_error
 from netogeny.measures.direction import DIRECTION_TITLES
 from netogeny.measures.paths.distances import Distances
 from netogeny.measures.registry import measure_named
@@ -52,7 +52,7 @@ def _distances(found: Distances) -> Section:
     facts = {
         "nodes in largest component": found.nodes,
         "mean distance": with_error(found.mean, found.standard_error, 6),
-        "diameter": found.diameter if found.exact else f"{found.diameter:,} or more",
+        "diameter": found.diameter if found.exact else f"{number(found.diameter)} or more",
     }
     return Section(
         "Distances",

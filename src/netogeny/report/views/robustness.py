@@ -11,8 +11,9 @@ from netogeny.report.plots.robustness import (
     outbreak_size,
     robustness_curves,
 )
+from netogeny.resilience.attacks import ATTACK_TITLES
 from netogeny.resilience.epidemics import Outbreak
-from netogeny.resilience.percolation import ATTACKS, Percolation
+from netogeny.resilience.percolation import Percolation
 from netogeny.resilience.transition import PhaseTransition
 
 _BESIDE = ["network", "rewired", "theory"]
@@ -104,7 +105,7 @@ def _transition(result: PhaseTransition) -> Section:
 
 
 def _title(row: dict[str, Any]) -> str:
-    return ATTACKS.get(row["attack"], row["attack"])
+    return ATTACK_TITLES.get(row["attack"], row["attack"])
 
 
 def _beside(row: dict[str, Any]) -> tuple[Any, ...]:

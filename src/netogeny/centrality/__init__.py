@@ -1,0 +1,1 @@
+"""The nodes that matter: centralities, and each node against what its degree explains."""

@@ -1,0 +1,98 @@
+"""The sentences that say which nodes stand out, and how they were found."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from netogeny.centrality.excess import ENOUGH_TO_RANK, FLAG_LEVEL
+from netogeny.centrality.scoring import CENTRALITIES, Scoring
+from netogeny.core.export import python_values
+from netogeny.core.graph import Graph
+from netogeny.core.phrases import counted, listed, number
+from netogeny.core.types import Array
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_NAMED = 3  # How many nodes a finding names.
+_FAR = 2  # The ratio from which "more" becomes "far more".
+
+
+def display_names(graph: Graph, nodes: Array) -> list[str]:
+    """Name some nodes. A node whose label is only a number goes by its ``name`` or ``label``."""
+    names = [str(label) for label in graph.names[nodes].tolist()]
+    column = next((c for c in graph.node_attributes if str(c).lower() in ("name", "label")), None)
+    if column is None:
+        return names
+    better = python_values(graph.node_attributes[column][nodes])
+    return [str(b) if a.isdecimal() and b else a for a, b in zip(names, better, strict=True)]
+
+
+def finding(leaders: "pl.DataFrame", counts: Mapping[str, int], nodes: int, rough: bool) -> str:
+    """Name the nodes that stand out in the first centrality that has any, or else the top node."""
+    name = next((name for name, count in counts.items() if count), None)
+    if name is None:
+        verdict = f"No node is more central than its degree explains, of {nodes:,} tested"
+        if rough:
+            verdict = (
+                "No node could be shown to be more central than its degree explains, but so few "
+                "random networks reveal only the most extreme"
+            )
+        top = leaders.head(2).to_dicts()
+        if top and top[0]["value"] > (1 + 1e-6) * top[-1]["value"]:
+            highest = (
+                f"{_subject(top[0]['node'])} has the highest {CENTRALITIES[top[0]['centrality']]}."
+            )
+            return f"{highest} {verdict}." if counts else highest
+        return f"{verdict}." if counts else f"The network has {counted(nodes, 'node')}."
+    first, *rest = leaders.filter(centrality=name, flagged=True).head(_NAMED).to_dicts()
+    far = "far " if first["ratio"] >= _FAR else ""
+    claim = f"brokers {far}more" if name == "betweenness" else f"is {far}more central"
+    sentence = (
+        f"{_subject(first['node'])} {claim} than its degree explains: its share of "
+        f"{CENTRALITIES[name]} is {number(first['ratio'], 2 if far else 3)} times that of a node "
+        f"with {counted(first['degree'], 'neighbour')} in a random network."
+    )
+    if not rest:
+        return f"{sentence} No other node stands out in this way."
+    led = listed([_in_sentence(row["node"]) for row in rest])
+    if counts[name] == 1 + len(rest):
+        return f"{sentence} Only {led} also {'stand' if rest[1:] else 'stands'} out in this way."
+    return f"{sentence} In all {counts[name]:,} of {nodes:,} nodes stand out so; next come {led}."
+
+
+def method(
+    graph: Graph,
+    scoring: Scoring,
+    samples: int,
+    sources: int | None,
+    tested_sources: int | None,
+    undefined: Sequence[str],
+) -> str:
+    """Say how weights and direction were used, what was sampled, and how the test was made."""
+    sentences = scoring.sentences(graph)
+    if sources is not None:
+        sentences.append(f"Paths were sampled from {sources:,} sources, with standard errors.")
+    sentences += [f"The {CENTRALITIES[name]} is undefined or did not settle." for name in undefined]
+    if samples:
+        kept = "in- and out-degrees" if graph.directed else "degrees"
+        kept += "" if graph.sides is None else " and sides"
+        test = (
+            "Each node's share of a centrality was held against that of nodes of its degree in "
+            f"{samples:,} random networks with the same {kept}"
+        )
+        test += ", and the weights shuffled" if scoring.weighted else ""
+        test += f", all searched from {tested_sources:,} sources" if tested_sources else ""
+        ranked = "" if samples >= ENOUGH_TO_RANK else ", extrapolated along a power law"
+        sentences.append(
+            f"{test}. A node is flagged at p ≤ {FLAG_LEVEL}, where p is the chance that any node "
+            f"of a random network scores as high{ranked}."
+        )
+    return " ".join(sentences)
+
+
+def _in_sentence(name: str) -> str:
+    return f"node {name}" if name.isdecimal() else name
+
+
+def _subject(name: str) -> str:
+    return f"Node {name}" if name.isdecimal() else name
