@@ -12,20 +12,46 @@ from netogeny.core.types import Floats, GraphLike, Int32s, Int64s
 from netogeny.io.convert import as_graph
 from netogeny.measures.paths.search_graph import SearchGraph
 
+# More nodes than a figure has pixels to tell apart. Their layout takes a few seconds.
 MAX_DRAWN_NODES = 100_000
 
-# Distances kept for one component, and the least and most landmarks that they are kept to.
+# Distances kept for one component: all of those among 500 nodes.
 _PAIRS = 250_000
+# The least and the most landmarks that distances are kept to.
 _LANDMARKS = (30, 500)
+# Passes over the nodes, after which the picture hardly moves.
 _SWEEPS = 40
 
 
 def layout(graph: GraphLike) -> Floats:
-    """Give an (n, 2) array of positions, in units of one edge, with components side by side.
+    """Place the nodes in the plane, so that distances on the page follow those in the network.
 
     It lowers the stress (the squared relative error of each distance) between every node and a
-    set of landmarks: all nodes in a component of up to 500. The answer is the same every time.
-    Takes O(landmarks * (n + E)) time.
+    set of landmarks [1]_, which are all the nodes in a component of up to 500. The answer is the
+    same every time. It takes O(landmarks * (n + E)) time.
+
+    Parameters
+    ----------
+    graph : Graph or graph-like
+        A network of at most 100,000 nodes. Direction, weights and any positions are ignored.
+
+    Returns
+    -------
+    numpy.ndarray
+        An (n, 2) array, in units of one edge, with the components side by side.
+
+    See Also
+    --------
+    draw : Make a picture.
+
+    References
+    ----------
+    .. [1] M. Ortmann, M. Klimenta and U. Brandes, J. Graph Algorithms Appl. 21, 791 (2017).
+
+    Examples
+    --------
+    >>> layout([(0, 1), (1, 2)]).shape
+    (3, 2)
     """
     graph = within_limit(graph)
     renumbered = SearchGraph.of(graph, np.ones(graph.n_nodes, np.bool_))

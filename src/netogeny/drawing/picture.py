@@ -1,6 +1,6 @@
 """All that a picture of a network needs: positions, colourings and the order of its growth."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -12,17 +12,52 @@ from netogeny.core.types import Array, Floats, GraphLike, Int64s, Seed
 from netogeny.drawing.layout import layout, within_limit
 from netogeny.growth.history import history
 from netogeny.measures.communities import communities
+from netogeny.measures.node_values import (
+    NodeValues,
+    Places,
+    is_geographic,
+    node_places,
+    node_values,
+)
 
+# Stops on the slider that replays a history: a few pixels each.
 _FRAMES = 200
+# The attribute that carries each node's number through a change of order.
+_NUMBER = "node number"
 
 
 @dataclass(frozen=True)
 class Drawing(Result):
-    """The simple `graph`, its nodes in order of arrival, at `positions`.
+    """A network laid out and coloured, which a notebook shows and `to_html` saves.
 
-    `colourings` holds a value a node for "community" and "degree", and for a network with a
-    history "age" (0 for the youngest, 1 for the oldest); `color` is the one to start with. At
-    `times[i]` there are the first `frames[i]` nodes and edges.
+    Attributes
+    ----------
+    graph : Graph
+        The simple graph. If it has a history, its nodes are in order of arrival.
+    positions : numpy.ndarray
+        Where each of those nodes is drawn.
+    colourings : dict of numpy.ndarray
+        A value for each node under "community" and "degree", under "age" (0 for the youngest, 1
+        for the oldest) if there is a history, and under the name of any other `color`.
+    color : str
+        The colouring to start with.
+    times, frames : numpy.ndarray
+        At ``times[i]`` there are the first ``frames[i]`` nodes and edges.
+    given : Graph
+        The network as it was given.
+    order : numpy.ndarray
+        The number that each node of `graph` has in `given`.
+    laid_out : bool
+        Whether the positions come from `layout`, and so are in units of one edge.
+
+    See Also
+    --------
+    draw : Make one.
+
+    Examples
+    --------
+    >>> list(draw([(0, 1), (1, 2)]).colourings)
+    ['community', 'degree']
     """
 
     view = "drawing"
@@ -33,26 +68,91 @@ class Drawing(Result):
     color: str
     times: Array
     frames: Int64s
+    given: Graph = field(repr=False)
+    order: Int64s = field(repr=False)
+    laid_out: bool = field(repr=False)
+
+    def values(self, values: NodeValues, name: str) -> Array:
+        """Give a colouring, or values for the nodes of `given`, in the order of `graph`."""
+        if isinstance(values, str):
+            if values in self.colourings:
+                return self.colourings[values]
+            OneOf((*self.colourings, *self.given.node_attributes))(name, values)
+        return node_values(self.given, values, name)[self.order]
 
 
-def draw(graph: GraphLike, *, color: str = "community", rng: Seed = 0) -> Drawing:
-    """Lay a network out, coloured by "community", "degree" or "age".
+def draw(
+    graph: GraphLike, *, color: NodeValues = "community", positions: Places = None, rng: Seed = 0
+) -> Drawing:
+    """Lay a network out and colour it, for a page or a notebook.
 
-    In a notebook or through `to_html` the colours can be switched, and a slider replays the
-    growth of a network that has times. ``ng.plots.network`` draws it with Matplotlib.
+    There the colours can be switched, and a slider replays the growth of a network that has
+    times. ``ng.plots.network`` draws it with Matplotlib.
+
+    Parameters
+    ----------
+    graph : Graph or graph-like
+        A network of at most 100,000 nodes.
+    color : str, array_like or mapping, default "community"
+        "community", "degree", "age", the name of a node attribute, or a value for each node.
+    positions : array_like, mapping, pair of str or "layout", optional
+        Each node's two coordinates, or the node attributes that hold them. The default is
+        ``longitude`` and ``latitude``, or ``x`` and ``y``, or else `layout`.
+    rng : int or numpy.random.Generator, default 0
+        The seed from which communities are found.
+
+    Returns
+    -------
+    Drawing
+        The positions and colourings.
+
+    See Also
+    --------
+    layout : Get the positions alone.
+
+    Examples
+    --------
+    >>> from netogeny import example
+    >>> draw(example("karate"), color="club").color
+    'club'
     """
-    graph = within_limit(graph).simple
+    given = within_limit(graph)
+    graph, order, places = given.simple, np.arange(given.n_nodes), page_positions(given, positions)
     times, frames, ages = np.empty(0), np.empty((0, 2), np.int64), {}
     if graph.n_edges and (graph.times is not None or graph.births is not None):
-        steps = history(graph)
-        rows = even_rows(len(steps), _FRAMES)
-        graph, times = steps.graph, steps.times[rows]
+        steps = history(graph.with_attributes(nodes={_NUMBER: order}))
+        rows, attributes = even_rows(len(steps), _FRAMES), dict(steps.graph.node_attributes)
+        order, times = attributes.pop(_NUMBER), steps.times[rows]
+        graph = replace(steps.graph, node_attributes=attributes)
         frames = np.column_stack([steps.nodes[rows], steps.edges[rows]])
         older = np.searchsorted(steps.node_times, steps.node_times)
         ages = {"age": 1 - older / max(1, older.max())}
-    OneOf(("community", "degree", *ages))("color", color)
     colourings = {"community": communities(graph, rng=rng), "degree": graph.degrees, **ages}
-    return Drawing(graph, layout(graph), colourings, color, times, frames)
+    name, laid_out = color if isinstance(color, str) else "value", places is None
+    points = layout(graph) if places is None else places[order]
+    drawing = Drawing(graph, points, colourings, name, times, frames, given, order, laid_out)
+    return replace(drawing, colourings=colourings | {name: drawing.values(color, "color")})
+
+
+def page_positions(graph: Graph, positions: Places) -> Floats | None:
+    """Give the nodes' places on the page, or None if they are to be laid out."""
+    found = (
+        None
+        if isinstance(positions, str) and positions == "layout"
+        else node_places(graph, positions)
+    )
+    if found is None:
+        return None
+    places, names = found
+    if places.shape[1] != 2:
+        raise ValueError(f"positions must have two coordinates a node; got {places.shape[1]}")
+    if is_geographic(names) and len(places):
+        # Cut the globe at the widest gap between longitudes, and keep shapes true at mid-latitude.
+        around = np.sort(places[:, 0] % 360)
+        west = around[np.diff(around, prepend=around[-1] - 360).argmax()]
+        shrink = np.cos(np.radians(np.median(places[:, 1])))
+        places[:, 0] = (places[:, 0] % 360 - west) % 360 * shrink
+    return places
 
 
 def is_drawable(graph: Graph) -> bool:

@@ -114,11 +114,15 @@ def _weak(graph: Graph) -> tuple[Int32s, Int64s]:
 
 @cached
 def _strong(graph: Graph) -> tuple[Int32s, Int64s]:
-    n = graph.n_nodes
+    return _ranked(graph, *finishing_order(out_neighbours(graph)))
+
+
+def finishing_order(lists: Adjacency) -> tuple[Int32s, Int32s]:
+    """Number the strong components so that arcs lead to no higher number, and give their sizes."""
+    n = len(lists.indptr) - 1
     member, sizes = np.zeros(n, np.int32), np.empty(n, np.int32)
     path, waiting = np.empty((n, 3), np.uint32), np.empty(n, np.uint32)
-    count = _tarjan(*out_neighbours(graph), path, waiting, member, sizes)
-    return _ranked(graph, member, sizes[:count])
+    return member, sizes[: _tarjan(*lists, path, waiting, member, sizes)]
 
 
 def _ranked(graph: Graph, member: Int32s, sizes: Int32s) -> tuple[Int32s, Int64s]:

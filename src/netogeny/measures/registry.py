@@ -16,7 +16,14 @@ from netogeny.core.types import Seed
 F = TypeVar("F", bound=Callable[..., Any])
 
 # The modules outside this package that register measures when they are imported.
-_OTHER_MODULES = ("netogeny.tails.exponent",)
+_OTHER_MODULES = (
+    "netogeny.navigation.search",
+    "netogeny.structure.nestedness",
+    "netogeny.structure.rich_club",
+    "netogeny.tails.exponent",
+    "netogeny.weighted.signs",
+    "netogeny.weighted.structure",
+)
 
 
 @dataclass(frozen=True)

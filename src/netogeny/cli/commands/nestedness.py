@@ -1,0 +1,27 @@
+from netogeny.cli.common import Common, Count, Output
+from netogeny.cli.source import Reading, Source, load
+
+
+def nestedness(
+    source: Source,
+    /,
+    *,
+    samples: Count | None = None,
+    output: Output = None,
+    reading: Reading = Reading(),
+    common: Common = Common(),
+) -> None:
+    """Test how nested a two-mode network is, and whether its degrees explain that.
+
+    Example: netogeny nestedness example:davis-southern-women
+
+    Parameters
+    ----------
+    samples
+        Random networks of each kind. The default is 199, or fewer on a large network.
+    """
+    from netogeny.structure.nestedness import nestedness as test
+
+    graph = load(source, reading, common)
+    result = test(graph, samples=samples, rng=common.rng)
+    common.emit(result, output)

@@ -1,0 +1,1 @@
+"""How easily is a node found by a searcher who sees only its neighbours?"""

@@ -1,0 +1,1 @@
+"""What do the weights and signs of the edges add?"""
