@@ -62,7 +62,9 @@ def cli(capsys):
     def command(*arguments):
         status = run([str(argument) for argument in arguments])
         out, err = capsys.readouterr()
-        notices = [line for line in err.splitlines(True) if not line.startswith("First run")]
+        notices = [
+            line for line in err.splitlines(True) if not line.startswith("Compiling kernels that")
+        ]
         return Outcome(status, out, "".join(notices))
 
     return command

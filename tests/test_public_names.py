@@ -1,13 +1,17 @@
 import inspect
 import os
+import pkgutil
 import subprocess
 import sys
 from functools import partial
 
 import numpy as np
 import pytest
+from numba.extending import is_jitted
 
 import netogeny as ng
+from netogeny.cli.precompile import numba_type, signatures, start_compiling
+from netogeny.core.discovery import import_modules
 from netogeny.core.result import plain
 
 ARGUMENTS = {"homophily": [[0, 1] * 40], "modularity": [[0, 1] * 40]}
@@ -63,7 +67,7 @@ def test_only_the_first_run_says_that_it_compiles(tmp_path):
     command = [sys.executable, "-m", "netogeny", "generate", "er:n=9,p=0.5", "--seed", "1"]
     environment = os.environ | {"NETOGENY_CACHE": str(tmp_path)}
     runs = [subprocess.run(command, env=environment, capture_output=True, check=True) for _ in "12"]
-    assert [b"compiling" in run.stderr for run in runs] == [True, False]
+    assert [b"Compiling" in run.stderr for run in runs] == [True, False]
 
 
 def test_a_warm_start_does_not_import_the_compiler():
@@ -74,8 +78,32 @@ def test_a_warm_start_does_not_import_the_compiler():
     assert runs[1].strip() == b"False"
 
 
-def test_the_process_that_compiles_ahead_runs_to_its_end():
-    subprocess.run([sys.executable, "-P", "-m", "netogeny.cli.first_run"], check=True)
+def test_compile_fills_a_cache_so_that_a_command_has_nothing_left_to_compile(tmp_path, monkeypatch):
+    calls = [call[0] for group in signatures().values() for call in group]
+    monkeypatch.setenv("NETOGENY_CACHE", str(tmp_path))
+    for place in (i for i, name in enumerate(calls) if name.endswith("attachment:_draw_from_urn")):
+        with start_compiling("all", place, len(calls)) as process:
+            assert process.wait() == 0
+    script = "import netogeny as ng; ng.BarabasiAlbert(9, 2).sample()"
+    before = set(tmp_path.iterdir())
+    subprocess.run([sys.executable, "-c", script], check=True)
+    assert before == set(tmp_path.iterdir()) != set()
+
+
+def test_the_list_of_kernels_to_compile_is_up_to_date():
+    """If not, run verification/record_signatures.py."""
+    listed = {}
+    for name, *arguments in (call for group in signatures().values() for call in group):
+        listed[name] = kernel = pkgutil.resolve_name(name)
+        assert len([*map(numba_type, arguments)]) == kernel.py_func.__code__.co_argcount, name
+    kernels = {
+        value
+        for name, module in import_modules("netogeny").items()
+        for value in vars(module).values()
+        if is_jitted(value)
+    }
+    called = {name for kernel in kernels for name in kernel.py_func.__code__.co_names}
+    assert {k.__name__ for k in kernels - set(listed.values())} - called == set()
 
 
 def test_every_public_name_loads_in_a_new_process_and_is_documented():

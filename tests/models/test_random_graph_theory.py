@@ -149,3 +149,8 @@ def test_every_theory_shows_its_formulas(cli):
 def test_a_degree_that_cannot_be_tabled_is_refused(spec, k):
     with pytest.raises(ValueError, match=r"k must be finite|memory"):
         ng.parse_model(spec).theory.degree_ccdf([1, k])
+
+
+def test_the_diameter_has_the_textbook_formula_and_its_caveat():
+    value, caveat = ng.ErdosRenyi(5000, c=3).theory.predict("diameter")
+    assert value == pytest.approx(7.7527, abs=1e-4) and "well above ln n" in caveat

@@ -1,6 +1,5 @@
-"""The first run compiles kernels: say so, and put a second core to work on them."""
+"""When a run has to compile kernels, say so, and put a second core to work on them."""
 
-import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
@@ -8,7 +7,8 @@ from typing import Any
 
 from numba.core import event
 
-from netogeny.core.parallel import set_threads, thread_count
+from netogeny.cli.precompile import start_compiling
+from netogeny.core.parallel import thread_count
 
 
 class _FirstCompile(event.Listener):
@@ -26,7 +26,9 @@ class _FirstCompile(event.Listener):
 
 def compile_notice() -> AbstractContextManager[object]:
     """Say, once, that kernels are being compiled."""
-    words = "First run: compiling kernels. Later runs start at once."
+    words = (
+        "Compiling kernels that no run has needed yet. `netogeny compile` does them all at once."
+    )
     return event.install_listener(
         "numba:compile", _FirstCompile(lambda: print(words, file=sys.stderr))
     )
@@ -34,38 +36,14 @@ def compile_notice() -> AbstractContextManager[object]:
 
 @contextmanager
 def compiling_ahead() -> Iterator[None]:
-    """If anything needs compiling, have another process cache what `analyze` will need last.
-
-    It takes a process because Numba compiles under one lock.
-    """
+    """If anything needs compiling, have another process start on what `analyze` will need last."""
 
     def start() -> None:
-        silent = subprocess.DEVNULL
-        command = [sys.executable, "-P", "-m", __name__]
         with suppress(OSError):  # Without it, the run is only slower.
-            process = subprocess.Popen(command, stdin=silent, stdout=silent, stderr=silent)
-            stack.callback(process.wait)
+            process = stack.enter_context(start_compiling("analyze", -1, -1))
             stack.callback(process.kill)
 
     with ExitStack() as stack:
         if thread_count() > 1:
             stack.enter_context(event.install_listener("numba:compile", _FirstCompile(start)))
         yield
-
-
-def rehearse() -> None:
-    """Run the kernels of the models and of percolation on a small network."""
-    import netogeny as ng
-    from netogeny.models.registry import families
-
-    set_threads(1)
-    graph = ng.HolmeKim(200, 2, 0.5).sample(rng=1)
-    ng.rewire(graph, rng=1)
-    ng.robustness(graph, rng=1)
-    for family in reversed(families().values()):
-        with suppress(ValueError):  # It has no member like this network.
-            family.fit(graph, rng=1).sample(rng=1)
-
-
-if __name__ == "__main__":
-    rehearse()

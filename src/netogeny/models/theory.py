@@ -13,7 +13,7 @@ from netogeny.core.types import Floats, Int64s
 
 # The measures that every theory shows if it can, and those that may carry a caveat.
 _LISTED = ("mean_degree", "degree_sd", "transitivity", "average_clustering")
-_QUALIFIED = (*_LISTED, "triangles", "assortativity", "mean_distance", "giant_nodes")
+_QUALIFIED = (*_LISTED, "triangles", "assortativity", "mean_distance", "diameter", "giant_nodes")
 # Rows in the printed table of the likeliest degrees.
 _DEGREES_LISTED = 8
 

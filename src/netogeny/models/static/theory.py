@@ -15,7 +15,7 @@ from netogeny.models.static.degree_laws import Poisson
 from netogeny.models.theory import Prediction, Theory
 
 _LOCAL = ("transitivity", "average_clustering", "triangles", "assortativity")
-_GLOBAL = ("mean_distance", "giant_nodes")
+_GLOBAL = ("mean_distance", "diameter", "giant_nodes")
 
 
 @dataclass(frozen=True)
@@ -71,6 +71,8 @@ class RandomGraphTheory(Theory):
             case "average_clustering":
                 wedged = max(0.0, 1 - float(self.degree_pmf([0, 1]).sum()))
                 return self.transitivity * wedged if wedged else 0.0
+            case "diameter":
+                return self.mean_distance
             case "assortativity":
                 return 0.0 if self.degree_variance > 0 else math.nan
         return None
@@ -87,7 +89,17 @@ class RandomGraphTheory(Theory):
             return (
                 "The graph is too dense, or its hubs too large, for ln n / ln b to be a distance."
             )
+        if measure == "diameter":
+            return (
+                "ln n / ln b (b is the mean degree c in an Erdős-Rényi graph) gives the diameter "
+                "only when the mean degree is well above ln n. A sparser graph has long branches, "
+                "which can make it twice as large or more."
+            )
         return None
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return super().values | {"diameter": self.predict("diameter").value}
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"has_giant": self.has_giant}

@@ -9,6 +9,7 @@ from netogeny.report.blocks import Block, Facts, Section, Table, Text, layout
 _TITLES = {
     "branching_factor": "branching factor b",
     "mean_distance": "mean distance, roughly",
+    "diameter": "diameter, roughly",
     "giant_fraction": "share in giant component",
     "percolation_threshold": "share kept at threshold",
     "attack_threshold": "share of hubs to remove",
