@@ -7,7 +7,7 @@ import pytest
 
 import netogeny as ng
 from netogeny.core.significance import standing
-from netogeny.nulls.comparison import _sample_work, _search_work
+from netogeny.nulls.comparison_cost import sample_work, search_work
 
 TWO_TRIANGLES = [(0, 1), (1, 2), (2, 0), (3, 4), (4, 5), (5, 3)]
 STAR = [(0, 1), (0, 2), (0, 3), (0, 4)]
@@ -99,27 +99,6 @@ def test_theory_stands_beside_simulation(data):
     assert found.row("mean_distance", "er")["theory"] == pytest.approx(8.020417)
 
 
-@pytest.mark.parametrize(
-    ("spec", "clustered", "short", "verdict"),
-    [
-        ("ws:n=1000,k=10,p=0", True, False, "not a small world"),
-        ("er:n=1000,c=10", False, True, "not a small world"),
-        ("ws:n=1000,k=10,p=0.1", True, True, "small world"),
-    ],
-)
-def test_a_small_world_needs_both_clustering_and_short_distances(spec, clustered, short, verdict):
-    world = ng.small_world(ng.parse_model(spec).sample(rng=1), samples=39, rng=1)
-    assert (world.clustered, world.short, world.verdict) == (clustered, short, verdict)
-    assert world.distance_range[0] < world.distance_ratio < world.distance_range[1]
-
-
-def test_sigma_of_degenerate_graphs():
-    assert ng.small_world(list(combinations(range(5), 2)), samples=5).sigma == 1
-    assert math.isnan(ng.small_world(STAR, samples=5).sigma)
-    pieces = ng.Graph.from_edges([(0, 1), (1, 2), (2, 3), (4, 5), (5, 6), (6, 4)], n=8)
-    assert "the same degrees" in repr(ng.small_world(pieces, samples=20, rng=0))
-
-
 def test_compare_gives_the_small_world_verdict(cli):
     arguments = "compare", "ws:n=200,k=8,p=0.1", "configuration", "--samples", 19, "--seed", 1
     assert "A small world" in cli(*arguments).out
@@ -148,8 +127,8 @@ def test_the_budget_counts_swaps_and_slow_searches():
     usual, hubs = (ng.BarabasiAlbert(5000, 3, power=power).sample(rng=1) for power in (1, 1.5))
     ring = ng.WattsStrogatz(5000, 2, 0).sample(rng=1)
     fit = ng.Configuration.fit
-    assert _sample_work(fit(hubs), []) > 1.5 * _sample_work(fit(usual), [])
-    assert _search_work(fit(ring), ring, False) > 3 * _search_work(fit(usual), usual, False)
+    assert sample_work(fit(hubs), []) > 1.5 * sample_work(fit(usual), [])
+    assert search_work(fit(ring), ring, False) > 3 * search_work(fit(usual), usual, False)
 
 
 def test_a_model_much_larger_than_the_network_gets_sampled_distances():

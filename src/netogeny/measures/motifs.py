@@ -16,6 +16,7 @@ from netogeny.core.types import Array, GraphLike, Int32s, Int64s
 from netogeny.io.convert import as_graph
 from netogeny.measures.degrees import degrees
 
+# Each connected graph of three or four nodes, by its usual name.
 SHAPES = {
     "wedge": "path of three nodes",
     "triangle": "cycle of three",
@@ -36,6 +37,26 @@ def motifs(graph: GraphLike) -> dict[str, int]:
     Direction is ignored: see `triad_census`. Counts are exact, however large. Takes close to
     O(n + E) time on sparse networks and O(n + E^1.5) at worst, plus O(E^2 / 64) for the cliques
     of a dense one.
+
+    Parameters
+    ----------
+    graph : GraphLike
+        The network.
+
+    Returns
+    -------
+    dict of str to int
+        The count of each shape.
+
+    See Also
+    --------
+    motif_profile : Test the counts against random graphs.
+    triad_census : Count directed patterns of three nodes.
+
+    References
+    ----------
+    .. [1] A. Pinar, C. Seshadhri and V. Vishal, ESCAPE: efficiently counting all 5-vertex
+       subgraphs, Proceedings of WWW, 1431 (2017).
 
     Examples
     --------

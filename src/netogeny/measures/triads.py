@@ -41,6 +41,7 @@ CONNECTED_TRIADS = tuple(TRIADS)[3:]
 # A link as one of its ends sees it, and as the other end then does.
 _OUT, _IN, _MUTUAL = 1, 2, 3
 _REVERSED = {_OUT: _IN, _IN: _OUT, _MUTUAL: _MUTUAL}
+# The open triad that two links make at the node they share.
 _OPEN = {
     (_OUT, _OUT): "021D",
     (_IN, _IN): "021U",
@@ -56,6 +57,27 @@ def triad_census(graph: GraphLike) -> dict[str, int]:
 
     Loops and repeated edges are ignored, and an undirected edge counts as mutual. Takes
     O(n + E^1.5) time at worst, and close to O(n + E) on sparse networks.
+
+    Parameters
+    ----------
+    graph : GraphLike
+        The network.
+
+    Returns
+    -------
+    dict of str to int
+        The count of each class. Its name gives the numbers of mutual, one-way and absent links,
+        as in "030T", the feed-forward loop.
+
+    See Also
+    --------
+    motif_profile : Test the counts against random graphs.
+    motifs : Count undirected patterns of three and four nodes.
+
+    References
+    ----------
+    .. [1] P. W. Holland and S. Leinhardt, Local structure in social networks, Sociological
+       Methodology 7, 1 (1976).
 
     Examples
     --------

@@ -4,152 +4,218 @@ import math
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
+from netogeny.core.checks import FLAG
+from netogeny.core.errors import NotApplicableError
 from netogeny.core.graph import Graph
-from netogeny.core.lanes import LANES
 from netogeny.core.limits import graph_bytes
 from netogeny.core.phrases import counted, listed
-from netogeny.core.result import Result
 from netogeny.core.seeds import as_generator
-from netogeny.core.significance import LEVEL, Standing, affordable, standing, student_tail
+from netogeny.core.significance import LEVEL, Standing, standing, student_tail
 from netogeny.core.types import GraphLike, Seed
-from netogeny.measures.paths.distances import affordable_sources, exact_work
+from netogeny.measures.node_values import NodeValues
 from netogeny.measures.paths.search import SEARCH_BYTES
 from netogeny.measures.projection import with_sides
 from netogeny.measures.registry import evaluate, measure_named
 from netogeny.measures.summary import DISTANCE_WORK
+from netogeny.measures.weighted_adjacency import Meaning, weighted_simple
 from netogeny.models.base import Model
 from netogeny.models.registry import as_candidate
+from netogeny.models.rewiring.constraints import Keep, checked_keep
+from netogeny.models.rewiring.edge_values import shuffled_attributes
 from netogeny.models.static.configuration import Configuration
-from netogeny.nulls.runs import SAMPLES, run_on, sampling_cost
+from netogeny.nulls.comparison_cost import (
+    DISTANCES,
+    ENOUGH_TO_RANK,
+    NORMAL_EDGES,
+    Cost,
+    source_count,
+)
+from netogeny.nulls.comparison_result import Comparison
+from netogeny.nulls.ladder import rungs_above
+from netogeny.nulls.runs import SAMPLES, run_on
 from netogeny.nulls.trials import prepared
-
-if TYPE_CHECKING:
-    import polars as pl
-
-    from netogeny.nulls.small_world import SmallWorld
 
 # A family to fit, by class or name, or a model to use as it is, by instance or spec.
 Candidate: TypeAlias = type[Model] | Model | str
 
+# Size and density alone, every node's degree, and growth with preference.
 DEFAULT_MODELS = ("er", "configuration", "ba")
+# The measures that are taken by default: the usual ones, those added where direction is kept, and
+# those that replace the usual ones where weights are asked for.
 _CLUSTERING = ("transitivity", "average_clustering")
 _DEFAULT_MEASURES = (
     *_CLUSTERING,
     *("assortativity", "mean_distance", "diameter", "giant_nodes"),
     *("max_core", "max_degree", "degree_sd"),
 )
-
-# In visits, about 10^9 a second: all default samples together, and one for each of its edges.
-_WORK, _WORK_AN_EDGE = 4e10, 450
-_EXACT_WORK_A_SAMPLE = 2e7
-# Passes over a random graph: to search it from one batch of sources, and to spend on sampled ones.
-_USUAL_PASSES, _SAMPLED_PASSES = 10, 40
-_MOST_SAMPLES = 199
-
-# Fewer samples cannot give a two-sided Monte Carlo p-value as low as 0.05.
-_ENOUGH_TO_RANK = 39
-# Measures of a graph this large are averages over enough nodes to be close to normal.
-_NORMAL_EDGES = 10_000
-
-
-@dataclass(frozen=True)
-class Comparison(Result):
-    """Each measure of a network against `samples` graphs from each of the fitted `models`.
-
-    `table` has a row for each `measure` and `model`: the `observed` value; the formula's `theory`
-    and any `caveat` on it; the `mean`, `sd` and central 95% range (`low`, `high`) of the samples;
-    `z`; the Monte Carlo `p_value` (two-sided), `p_lower` and `p_upper`; and a `verdict`, one of
-    "higher", "lower", "typical", "fixed" (by the model) and "undefined" (also for want of
-    samples). Rows are tested one by one at 5%. `simulated` has every sample's values.
-    """
-
-    view = "comparison"
-
-    table: "pl.DataFrame"
-    models: dict[str, Model]
-    samples: int
-    sampled_distances: bool
-    notes: tuple[str, ...]
-    simulated: "pl.DataFrame" = field(repr=False)
-
-    def row(self, measure: str, model: str) -> dict[str, Any] | None:
-        """The row of a measure and a model, if both were compared."""
-        rows = self.table.iter_rows(named=True)
-        return next((r for r in rows if (r["measure"], r["model"]) == (measure, model)), None)
-
-    @property
-    def small_world(self) -> "SmallWorld | None":
-        """The verdict, if clustering and distance were held against the network's own degrees."""
-        from netogeny.nulls.small_world import MEASURES, small_world_of
-
-        null = self.models.get(Configuration.name)
-        if not isinstance(null, Configuration) or null.start is None:
-            return None
-        return small_world_of(self) if all(self.row(m, null.name) for m in MEASURES) else None
-
-    def to_dict(self) -> dict[str, Any]:
-        world = self.small_world
-        return super().to_dict() | {"small_world": world and world.to_dict()}
-
-    @property
-    def method(self) -> str:
-        titles = listed(list(dict.fromkeys(model.title for model in self.models.values())))
-        sampled = (
-            " Their mean distances are estimated from sampled sources." * self.sampled_distances
-        )
-        return (
-            f"Each measure was compared with {counted(self.samples, 'graph')} drawn from each "
-            f"fitted model ({titles}) by a two-sided Monte Carlo test.{sampled}"
-        )
+_DIRECTED_MEASURES = ("reciprocity", "strong_giant_nodes", "assortativity_out_in")
+_WEIGHTED_MEASURES = ("average_clustering", "modularity")
+# An unweighted measure nearer to 0 than this is what rounding has left of a sum that cancels.
+_ROUNDING = 1e-12
+# With too few samples to rank, a departure must have at most this chance under Student's t. It is
+# well below 5% because measures are only close to normal.
+_STUDENT_LEVEL = 0.001
+# Why a measure can have no value on a network.
+_UNDEFINED_WHEN = {
+    "assortativity": "the degrees at the ends of its edges do not vary",
+    "transitivity": "no node has two neighbours",
+    "mean_distance": "no two nodes are joined",
+}
 
 
 def compare(
     graph: GraphLike,
-    models: Sequence[Candidate] = DEFAULT_MODELS,
+    models: Sequence[Candidate] | None = None,
     *,
     measures: Sequence[str] | None = None,
+    keep: Keep = (),
+    weight: str | None = None,
+    directed: bool = False,
+    groups: NodeValues | None = None,
     samples: int | None = None,
     rng: Seed = None,
     executor: Executor | None = None,
 ) -> Comparison:
     """Hold the measures of a network against random graphs from each model.
 
+    Every random graph has the network's edge attributes, shuffled over its edges unless strengths
+    are kept. Direction is kept if a measure, a model or an option asks for it.
+
     Parameters
     ----------
-    models
+    graph : GraphLike
+        The network.
+    models : sequence of Model, type or str, optional
         Families to fit (``ng.ErdosRenyi`` or ``"er"``) and models to use as they are
-        (``ng.ErdosRenyi(100, c=4)`` or ``"er:n=100,c=4"``).
-    measures
-        Names of registered measures. The default covers clustering, mixing, distance and degrees.
-    samples
+        (``ng.ErdosRenyi(100, c=4)`` or ``"er:n=100,c=4"``). The default is "er", "configuration"
+        and "ba", or only "configuration" with `keep`, `weight` or direction.
+    measures : sequence of str, optional
+        Names of registered measures. The default covers clustering, mixing, distance and degrees,
+        and direction if it is kept. With `weight` it is measures of strength instead.
+    keep : str or sequence of str, optional
+        Rungs of the ladder of nulls to add, as in `rewire`. Each keeps the lower ones too, in the
+        order "mutual", "strengths", "mixing", "triangles", "groups". "mutual" keeps direction.
+    weight : str, optional
+        The edge attribute for every measure that can use one. Distances take it as a length.
+    directed : bool, default False
+        Whether to keep direction, give every measure the directed graph, and add the rung "mutual".
+    groups : str, array_like or mapping, optional
+        The groups that the rung "groups" keeps. By default they are communities.
+    samples : int, optional
         Graphs to draw from each model. The default is 199, or as few as 4 on millions of edges,
         so that the whole takes about a minute at most.
-    executor
-        Where to draw them, in place of the local threads.
+    rng : int or numpy.random.Generator, optional
+        The source of randomness.
+    executor : concurrent.futures.Executor, optional
+        Where to draw the graphs, in place of the local threads.
+
+    Returns
+    -------
+    Comparison
+        A row for each measure and model, and the rung that explains each measure.
+
+    Raises
+    ------
+    NotApplicableError
+        If the network has no nodes, or lacks the direction or weights that a measure needs.
+
+    See Also
+    --------
+    rewire : Draw one graph from a rung of the ladder.
+    register_measure : Add a measure of your own.
+    compare_models, compare_networks : Compare two models, or two networks.
+
+    References
+    ----------
+    .. [1] C. Orsini and others, Quantifying randomness in real networks, Nature Communications 6,
+       8627 (2015).
 
     Examples
     --------
     >>> import netogeny as ng
-    >>> found = compare(ng.example("les-miserables"), [ng.Configuration], samples=99, rng=1)
+    >>> g = ng.example("les-miserables")
+    >>> found = compare(g, [ng.Configuration], samples=99, rng=1)
     >>> found.row("transitivity", "configuration")["p_upper"]
     0.01
+    >>> compare(g, keep=["mixing", "triangles"], samples=39, rng=1).explained_by["transitivity"]
+    'triangles'
     """
-    graph, rng = prepared(with_sides(graph)), as_generator(rng)
-    models = [models] if isinstance(models, str | type | Model) else list(models)
-    if not models:
+    given, rng = with_sides(graph), as_generator(rng)
+    candidates = [models] if isinstance(models, str | type | Model) else models
+    if candidates is not None and not (candidates := list(candidates)):
         raise ValueError("models must name at least one model")
     names = None if measures is None else _names(measures)
     samples = None if samples is None else SAMPLES("samples", samples)
+    prepared(given)
+    if FLAG("directed", directed) and not given.directed:
+        raise NotApplicableError("the network is undirected; read it as directed (--directed)")
+    for name in names or ():
+        if lack := measure_named(name).missing_from(given, weight):
+            raise NotApplicableError(lack)
+
+    words = [keep] if isinstance(keep, str) else list(keep or ())
+    if "strengths" in words and names is None:
+        weight = weight or "weight"
+    starts = [model.start for model in candidates or () if isinstance(model, Configuration)]
+    directed = directed or any(start is not None and start.directed for start in starts)
+    wanted = directed or "mutual" in words or any(measure_named(n).directed for n in names or ())
+    graph = _simple(given, names, weight, wanted)
+    keep = checked_keep(words or ["mutual"] * (directed and not candidates), graph)
+    if groups is not None and "groups" not in keep:
+        raise ValueError("groups goes only with keep='groups'")
+    if "strengths" in keep and weight is None:
+        graph = weighted_simple(given, "weight", directed=wanted)
+    if candidates is None:
+        candidates = ["configuration"] if keep or weight or graph.directed else DEFAULT_MODELS
+
     observing, fitting = rng.spawn(2)
-    fitted = fit_models(graph, models, fitting)
-    observe = partial(_take, work=DISTANCE_WORK, graph=graph, rng=observing)
-    return compare_fitted(graph, observe, fitted, names, samples, rng, executor)
+    fitted = fit_models(graph, candidates, fitting) | rungs_above(graph, keep, weight, groups)
+    taking = _Taking(weight, directed)
+    observe = partial(taking.take, work=DISTANCE_WORK, graph=graph, rng=observing)
+    return compare_fitted(graph, observe, fitted, names, samples, rng, executor, taking=taking)
+
+
+@dataclass(frozen=True)
+class _Taking:
+    """How measures are taken, on the network and on every sample alike.
+
+    Unless `directed`, a measure that declares neither direction nor weights gets the undirected
+    graph. A sample with no edge attributes is dealt those of `source`.
+    """
+
+    weight: str | None = None
+    directed: bool = False
+    source: Graph | None = None
+
+    def routed(self, names: Sequence[str]) -> bool:
+        """Whether any of these measures searches by lengths or along arcs."""
+        searching = (measure_named(name) for name in names if name in DISTANCES)
+        return any(measure.directed or measure.weight_used(self.weight) for measure in searching)
+
+    def take(
+        self, names: list[str], work: float, graph: Graph, rng: np.random.Generator
+    ) -> dict[str, float]:
+        """Take the named measures, spending about `work` on a mean distance."""
+        if self.source is not None and not graph.edge_attributes:
+            dealt = shuffled_attributes(self.source, graph.n_edges, rng.spawn(1)[0])
+            graph = graph.with_attributes(edges=dealt)
+        sampled = any("sources" in measure_named(name).options for name in names)
+        sources = source_count(graph, work, self.routed(names)) if sampled else None
+        values = {}
+        for name in names:
+            measure = measure_named(name)
+            weighted = measure.weight_used(self.weight) is not None
+            whole = self.directed or measure.directed or weighted or not graph.directed
+            seen = graph if whole else graph.simple
+            value = evaluate(seen, [name], sources=sources, weight=self.weight, rng=rng)[name]
+            values[name] = 0.0 if abs(value) < _ROUNDING and not weighted else value
+        return values
 
 
 def compare_fitted(
@@ -162,6 +228,7 @@ def compare_fitted(
     executor: Executor | None = None,
     *,
     brief: bool = False,
+    taking: _Taking = _Taking(),
 ) -> Comparison:
     """Hold the measures that `observe` gives by name against models that are already fitted.
 
@@ -169,64 +236,58 @@ def compare_fitted(
     """
     import polars as pl
 
-    searched = names is None or {"diameter", "mean_distance"} & set(names)
-    searches = [
-        _search_work(model, graph, "diameter" in (names or ())) if searched else 0
-        for model in models.values()
-    ]
-    dear = bool(max(searches) > _EXACT_WORK_A_SAMPLE)
-    if names is None:
-        # Some standard measures say nothing of this graph, or cost too much.
-        skipped = ("diameter",) * dear + _CLUSTERING * (graph.sides is not None)
-        names = [name for name in _DEFAULT_MEASURES if name not in skipped]
-    observed, sampled = observe(names), dear and "mean_distance" in names
+    if names is None and taking.weight is not None:
+        names = _default_measures(graph, models, _WEIGHTED_MEASURES, dear=False)
+    cost = Cost(graph, models.values(), names, taking.routed(names or ()))
+    names = names or _default_measures(graph, models, _DEFAULT_MEASURES, dear=cost.dear)
+    observed, normal = observe(names), graph.n_edges >= NORMAL_EDGES
+    samples = samples or cost.samples(names, brief)
     rows, notes = [], []
     columns: dict[str, list[Any]] = {name: [] for name in ("model", *names)}
-    normal = graph.n_edges >= _NORMAL_EDGES
-    if samples is None:
-        exact = ("diameter" in names) + ("mean_distance" in names and not sampled)
-        each = sum(_sample_work(model, names) for model in models.values())
-        each += exact * sum(searches) + sampled * _EXACT_WORK_A_SAMPLE * len(models)
-        work, most = _WORK, _MOST_SAMPLES
-        if brief:
-            work, most = (
-                _WORK / 2,
-                affordable(_WORK / 10, each, _ENOUGH_TO_RANK, _MOST_SAMPLES // 2),
-            )
-        samples = affordable(work, each, 4 if normal else _ENOUGH_TO_RANK, most)
     for label, model in models.items():
+        rewires = isinstance(model, Configuration) and model.start is not None
+        has_own = rewires and vars(model)["start"].edge_attributes
+        source = None if has_own or not graph.edge_attributes else graph
+        task = partial(replace(taking, source=source).take, names, cost.work_a_sample(model))
         memory = 2 * graph_bytes(model.n_nodes, model.expected_edges) + SEARCH_BYTES * model.n_nodes
-        task = partial(_take, names, _SAMPLED_PASSES * _size(model) if sampled else math.inf)
         drawn = run_on([model] * samples, task, rng.spawn(samples), executor, model.title, memory)
         columns["model"] += [label] * samples
         theory = model.theory
         for name in names:
             columns[name] += (values := [one[name] for one in drawn])
             place = standing(observed[name], values)
-            value, caveat = theory.predict(name)
+            weighted = measure_named(name).weight_used(taking.weight) is not None
+            value, caveat = (math.nan, None) if weighted else theory.predict(name)
             verdict = _verdict(place, normal)
+            reason = _reason(name, place) if verdict == "undefined" else None
             row = {"measure": name, "model": label, **vars(place), "verdict": verdict}
-            rows.append(row | {"theory": float(value), "caveat": caveat})
-        notes += _notes(model, graph)
-    if graph.sides is not None:
-        notes.append("The network is bipartite. The configuration model keeps its sides.")
-    if samples < _ENOUGH_TO_RANK:
-        notes.append(
-            f"With {counted(samples, 'sample')} the range is that of all of them, and no p-value "
-            f"can be below {min(1, 2 / (samples + 1)):.2g}"
-            + ("; verdicts rest on the z-scores." if normal else ".")
-        )
+            rows.append(row | {"theory": float(value), "caveat": caveat, "reason": reason})
+        notes.append(model.misfit(graph))
+        if isinstance(model, Configuration) and model.method == "uniform":
+            notes.append(model.mixing().sentence)
+    notes += _notes(graph, names, taking.weight, samples, normal)
     rows.sort(key=lambda row: names.index(str(row["measure"])))
-    table = pl.DataFrame(rows, schema_overrides={"caveat": pl.String})
-    return Comparison(table, dict(models), samples, sampled, tuple(notes), pl.DataFrame(columns))
+    return Comparison(
+        table=pl.DataFrame(rows, schema_overrides={"caveat": pl.String, "reason": pl.String}),
+        models=dict(models),
+        samples=samples,
+        sampled_distances=cost.dear and any("sources" in measure_named(n).options for n in names),
+        notes=tuple(dict.fromkeys(filter(None, notes))),
+        simulated=pl.DataFrame(columns),
+        weight=taking.weight,
+    )
 
 
 def fit_models(
     graph: Graph, candidates: Sequence[Candidate], rng: np.random.Generator
 ) -> dict[str, Model]:
-    """Fit the families among `candidates`, and label each model by its name, or else its spec."""
+    """Fit the families among `candidates`, and label each model by its name, or else its spec.
+
+    Only the configuration model is fitted with the graph's direction.
+    """
     models = [
-        c if isinstance(c, Model) else c.fit(graph, rng=rng) for c in map(as_candidate, candidates)
+        c if isinstance(c, Model) else c.fit(graph if c is Configuration else graph.simple, rng=rng)
+        for c in map(as_candidate, candidates)
     ]
     names = Counter(model.name for model in models)
     labelled: dict[str, Model] = {}
@@ -243,33 +304,26 @@ def _names(measures: Sequence[str]) -> list[str]:
     return names
 
 
-def _size(model: Model) -> float:
-    return model.n_nodes + 2 * model.expected_edges
+def _simple(graph: Graph, names: list[str] | None, weight: str | None, directed: bool) -> Graph:
+    """Simplify the network, merging the weights that are used as their measures would."""
+    used = {name: measure_named(name).weight_used(weight) for name in names or ()}
+    lengths = {attribute for name, attribute in used.items() if name in DISTANCES}
+    simple = graph.simplified(directed=directed) if directed else graph.simple
+    for attribute in sorted(filter(None, {weight, *used.values()})):
+        meaning: Meaning = "length" if attribute in lengths else "signed"
+        merged = weighted_simple(graph, attribute, meaning, directed=directed)
+        simple = simple.with_attributes(edges={attribute: merged.edge_attributes[attribute]})
+    return simple
 
 
-def _search_work(model: Model, graph: Graph, exactly: bool) -> float:
-    """The visits that exact distances take in one sample, or a low estimate if that is too many."""
-    if model.n_nodes <= 2 * LANES:
-        return 0
-    # A projection's null has only a loose bound on its edges, and the network's own size.
-    size = graph.n_nodes + 2 * graph.n_edges if model.n_nodes == graph.n_nodes else _size(model)
-    least = _USUAL_PASSES * model.n_nodes / LANES * size
-    # Long chains are searched a hundred times more slowly than a small world: only a try tells.
-    if least > _EXACT_WORK_A_SAMPLE and not exactly:
-        return least
-    return max(least, exact_work(model.sample(rng=0)))
-
-
-def _sample_work(model: Model, names: list[str]) -> float:
-    """The visits that it takes to draw and measure one graph, distances aside."""
-    return sampling_cost(model) + _WORK_AN_EDGE * (1 + ("modularity" in names)) * _size(model) / 2
-
-
-def _take(names: list[str], work: float, graph: Graph, rng: Seed) -> dict[str, float]:
-    searches = work < math.inf and "mean_distance" in names
-    most = 2 * LANES if work == DISTANCE_WORK else LANES
-    sources = affordable_sources(graph, work, most) if searches else None
-    return evaluate(graph, names, sources=sources, rng=rng)
+def _default_measures(
+    graph: Graph, models: Mapping[str, Model], usual: Sequence[str], *, dear: bool
+) -> list[str]:
+    """Choose the measures that say something of this graph and these models, and are affordable."""
+    kept = {word for model in models.values() for word in getattr(model, "keep", ())}
+    added = ("modularity",) * ("groups" in kept) + _DIRECTED_MEASURES * graph.directed
+    skipped = ("diameter",) * dear + _CLUSTERING * (graph.sides is not None)
+    return [name for name in dict.fromkeys([*usual, *added]) if name not in skipped]
 
 
 def _verdict(place: Standing, normal: bool) -> str:
@@ -281,11 +335,42 @@ def _verdict(place: Standing, normal: bool) -> str:
     if not departs and min(place.p_lower, place.p_upper) == 1 / (place.samples + 1):
         if not normal or place.samples < 3:
             return "undefined"
-        # Too few samples for the Monte Carlo test: use the 99.9% prediction interval instead.
-        departs = place.sd == 0 or bool(2 * student_tail(abs(place.z), place.samples) <= 0.001)
+        chance = 0 if place.sd == 0 else 2 * student_tail(abs(place.z), place.samples)
+        departs = bool(chance <= _STUDENT_LEVEL)
     return "typical" if not departs else "higher" if place.p_upper < place.p_lower else "lower"
 
 
-def _notes(model: Model, graph: Graph) -> list[str]:
-    mixing = model.mixing().sentence if isinstance(model, Configuration) else None
-    return [note for note in (model.misfit(graph), mixing) if note]
+def _reason(name: str, place: Standing) -> str:
+    """Say why a row has no verdict."""
+    if math.isnan(place.observed):
+        because = _UNDEFINED_WHEN.get(name.partition("_")[0], _UNDEFINED_WHEN.get(name))
+        return "the network has no value" + (f", as {because}" if because else " for it")
+    if not place.samples:
+        because = " (it takes directed graphs)" if measure_named(name).directed else ""
+        return f"no sample of the model has a value{because}"
+    beyond = f"the network lies beyond {counted(place.samples, 'sample')}"
+    return f"{beyond}, but a test takes {ENOUGH_TO_RANK}"
+
+
+def _notes(
+    graph: Graph, names: list[str], weight: str | None, samples: int, normal: bool
+) -> list[str]:
+    notes = []
+    used = {name: measure_named(name).weight_used(weight) for name in names}
+    for attribute in dict.fromkeys(filter(None, used.values())):
+        titles = listed([measure_named(name).title for name in names if used[name] == attribute])
+        lengths = any(used.get(name) == attribute for name in DISTANCES)
+        notes.append(
+            f"The edge attribute {attribute!r} weights the {titles}"
+            f"{', and distances take it as a length' if lengths else ''}. Its values are shuffled "
+            "over the edges of each random graph, unless that keeps strengths or is a projection."
+        )
+    if graph.sides is not None:
+        notes.append("The network is bipartite. The configuration model keeps its sides.")
+    if samples < ENOUGH_TO_RANK:
+        notes.append(
+            f"With {counted(samples, 'sample')} the range is that of all of them, and no p-value "
+            f"can be below {min(1, 2 / (samples + 1)):.2g}"
+            + ("; verdicts rest on the z-scores." if normal else ".")
+        )
+    return notes

@@ -23,8 +23,10 @@ from netogeny.models.theory import Theory
 
 T = TypeVar("T")
 
+# More runs than this would take longer than anyone waits, and are taken for a slip.
 SAMPLES = Whole(1, 10**6)
 # Work is counted in visits to a node or an arc, of which a core makes about 10^9 a second.
+# A swap takes about 16 ns.
 _VISITS_A_SWAP = 16
 
 # A model, its spec, or a network.

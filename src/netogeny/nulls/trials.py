@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 import numpy as np
 
 from netogeny.core.checks import Whole
+from netogeny.core.errors import NotApplicableError
 from netogeny.core.graph import Graph
 from netogeny.core.limits import graph_bytes, require_memory
 from netogeny.core.phrases import counted
@@ -30,6 +31,7 @@ Null: TypeAlias = Model | Sequence[Graph]
 
 # Default budgets in visits, and what one run takes for a node or an edge.
 _RUN_WORK, _NULL_WORK, _VISITS = 3e8, 3e8, 100
+# What the outcome of one run holds, at most: a few curves of about a hundred floats.
 _BYTES_KEPT_PER_RUN = 10_000
 
 
@@ -69,7 +71,7 @@ def prepared(graph: GraphLike) -> Graph:
     """The simple graph, which must have a node."""
     simple = as_graph(graph).simple
     if not simple.n_nodes:
-        raise ValueError("the network has no nodes")
+        raise NotApplicableError("the network has no nodes")
     return simple
 
 

@@ -15,9 +15,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from netogeny.core.checks import OneOf, Whole
+from netogeny.core.errors import NotApplicableError
 from netogeny.core.graph import Graph
 from netogeny.core.limits import require_memory
-from netogeny.core.phrases import number, with_error
+from netogeny.core.phrases import number, p_value_text, with_error
 from netogeny.core.result import Result
 from netogeny.core.seeds import as_generator
 from netogeny.core.significance import LEVEL, standing
@@ -34,20 +35,51 @@ if TYPE_CHECKING:
 
 Degree: TypeAlias = Literal["degree", "in_degree", "out_degree"]
 
+# The measures that are whole distributions, not single numbers.
 _DEGREES = ("degree", "in_degree", "out_degree")
+# The default, which gives p-values down to 0.0005.
 _PERMUTATIONS = 1999
+# Permutations are drawn in blocks of this many numbers, which fit the processor's cache.
 _NUMBERS_AT_ONCE = 2**16
+# The grid of a quantile plot: enough points for a smooth curve.
 _STEPS = np.linspace(0, 1, 100)
 
 
 @dataclass(frozen=True)
 class ModelDifference(Result):
-    """A permutation test between two sets of graphs, of which `graphs` gave a defined value.
+    """A permutation test between two sets of graphs.
 
-    For a degree law, `statistic` is the KS distance between the sides' mean CDFs, and `table` has
-    each side's mean share of nodes with each `degree` or more. For a measure it is the first mean
-    less the second, with its `standard_error`, and `table` has each graph's `value`. `threshold` is
-    the size of statistic that 5% of the permutations exceed.
+    Attributes
+    ----------
+    names : tuple of str
+        The two sides.
+    measure : str
+        What was compared.
+    graphs : tuple of int
+        How many graphs of each side gave a defined value.
+    statistic : float
+        For a degree law, the KS distance between the sides' mean CDFs. For a measure, the first
+        mean less the second.
+    standard_error : float
+        That of a difference of means; NaN for a degree law.
+    threshold : float
+        The size of statistic that 5% of the permutations exceed.
+    p_value : float
+        The two-sided Monte Carlo p-value.
+    permutations : int
+        The number of random reassignments.
+    table : polars.DataFrame
+        For a degree law, each side's mean share of nodes with each `degree` or more. For a
+        measure, each graph's `value`.
+
+    See Also
+    --------
+    compare_models, compare_samples : Give this result.
+
+    Examples
+    --------
+    >>> compare_samples([1, 2, 3, 4], [3, 4, 5, 6], rng=1).statistic
+    -2.0
     """
 
     view = "two_sample"
@@ -64,10 +96,12 @@ class ModelDifference(Result):
 
     @property
     def of_laws(self) -> bool:
+        """Whether degree distributions were compared, and not single numbers."""
         return "degree" in self.table.columns
 
     @property
     def finding(self) -> str:
+        """The answer in a sentence."""
         what = self.measure.replace("_", " ") + (" distribution" if self.of_laws else "")
         if math.isnan(self.p_value):
             return f"The {what} is undefined on too many graphs to compare."
@@ -84,10 +118,12 @@ class ModelDifference(Result):
                 f"There are too few {few} to tell if the {what} differs between {sides} ({size})."
             )
         verdict = "differs" if self.p_value <= LEVEL else "shows no difference beyond chance"
-        return f"The {what} {verdict} between {sides} ({size}, p = {number(self.p_value, 2)})."
+        chance = p_value_text(self.p_value, self.permutations)
+        return f"The {what} {verdict} between {sides} ({size}, {chance})."
 
     @property
     def method(self) -> str:
+        """How the difference was tested."""
         statistic = "KS distance between mean CDFs" if self.of_laws else "difference of means"
         return (
             f"The {statistic} of {self.graphs[0]:,} and {self.graphs[1]:,} independent graphs was "
@@ -95,6 +131,7 @@ class ModelDifference(Result):
         )
 
     def to_dict(self) -> dict[str, Any]:
+        """Give the fields and the sentences as plain data."""
         return super().to_dict() | {"finding": self.finding, "method": self.method}
 
 
@@ -102,8 +139,31 @@ class ModelDifference(Result):
 class NetworkDifference(Result):
     """How far apart the degrees of two networks are. Two single graphs give no valid p-value.
 
-    `ks` is the largest gap between their CDFs, found at degree `ks_degree`. `table` has each
-    side's share of nodes with each `degree` or more, and `quantiles` its degree at each `share`.
+    Attributes
+    ----------
+    names : tuple of str
+        The two networks.
+    measure : str
+        Which degrees were compared.
+    nodes, means, sds, largest : tuple
+        Each network's number of nodes, and the mean, standard deviation and maximum of its degrees.
+    ks : float
+        The largest gap between their CDFs.
+    ks_degree : int
+        The degree at which that gap lies.
+    table : polars.DataFrame
+        Each side's share of nodes with each `degree` or more.
+    quantiles : polars.DataFrame
+        Each side's degree at each `share`.
+
+    See Also
+    --------
+    compare_networks : Gives this result.
+
+    Examples
+    --------
+    >>> compare_networks([(0, 1), (1, 2), (2, 3)], [(0, 1), (0, 2), (0, 3)]).largest
+    (2, 3)
     """
 
     view = "two_sample"
@@ -132,9 +192,35 @@ def compare_models(
 ) -> ModelDifference:
     """Test whether two models differ, by permuting `replicates` whole graphs drawn from each.
 
-    `measure` is ``"degree"``, ``"in_degree"`` or ``"out_degree"`` for that distribution, or else
-    the name of a measure or a function of a graph. Beyond sampling and measuring, the test takes
-    O(permutations * replicates * distinct degrees) time.
+    Beyond sampling and measuring, the test takes O(permutations * replicates * distinct degrees)
+    time.
+
+    Parameters
+    ----------
+    a, b : Model or str
+        The models, or their specs.
+    measure : str or callable, default "degree"
+        "degree", "in_degree" or "out_degree" for that distribution, or else the name of a measure
+        or a function of a graph.
+    replicates : int, default 30
+        Graphs to draw from each model, at least 4.
+    permutations : int, default 1999
+        Random reassignments of the graphs to the two sides.
+    rng : int or numpy.random.Generator, optional
+        The source of randomness.
+    executor : concurrent.futures.Executor, optional
+        Where to draw the graphs, in place of the local threads.
+
+    Returns
+    -------
+    ModelDifference
+        The size of the difference and its p-value.
+
+    See Also
+    --------
+    compare_samples : The same test on what has already been measured.
+    compare_networks : The degrees of two single networks.
+    compare : One network against models.
 
     Examples
     --------
@@ -168,8 +254,28 @@ def compare_samples(
 ) -> ModelDifference:
     """Run the test of `compare_models` on what has already been measured.
 
-    `a` and `b` hold, for each independent graph, either one number or its degree histogram, as
-    from ``np.bincount(degrees)``. Numbers that are NaN are left out.
+    Parameters
+    ----------
+    a, b : iterable of array_like
+        For each independent graph, either one number or its degree histogram, as from
+        ``np.bincount(degrees)``. Numbers that are NaN are left out.
+    names : tuple of str, default ("a", "b")
+        What to call the two sides.
+    measure : str, optional
+        What to call the values.
+    permutations : int, default 1999
+        Random reassignments of the graphs to the two sides.
+    rng : int or numpy.random.Generator, optional
+        The source of randomness.
+
+    Returns
+    -------
+    ModelDifference
+        The size of the difference and its p-value.
+
+    See Also
+    --------
+    compare_models : Draw and measure the graphs too.
 
     Examples
     --------
@@ -228,6 +334,22 @@ def compare_networks(
 ) -> NetworkDifference:
     """Give the KS distance and the quantiles of two networks' degrees, in O(n + E) time.
 
+    Parameters
+    ----------
+    g, h : GraphLike
+        The networks.
+    measure : {"degree", "in_degree", "out_degree"}, default "degree"
+        Which degrees to compare.
+
+    Returns
+    -------
+    NetworkDifference
+        How far apart they are. It has no p-value, as degrees within a graph are not independent.
+
+    See Also
+    --------
+    compare_models : Test two models, from many graphs of each.
+
     Examples
     --------
     >>> compare_networks([(0, 1), (1, 2), (2, 3)], [(0, 1), (0, 2), (0, 3)]).ks
@@ -239,7 +361,9 @@ def compare_networks(
     measure = OneOf(_DEGREES)("measure", measure)
     nodes = graphs[0].n_nodes, graphs[1].n_nodes
     if not (n := min(nodes)):
-        raise ValueError(f"both networks must have nodes; got {nodes[0]:,} and {nodes[1]:,}")
+        raise NotApplicableError(
+            f"both networks must have nodes; got {nodes[0]:,} and {nodes[1]:,}"
+        )
     a, b = (np.bincount(_degrees(graph, measure)) for graph in graphs)
     k, counts = _aligned([a, b])
     ccdfs, means = _ccdfs(counts), counts @ k / nodes

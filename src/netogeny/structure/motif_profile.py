@@ -20,10 +20,10 @@ from netogeny.measures.degrees import degrees
 from netogeny.measures.motifs import SHAPES, motif_work, motifs
 from netogeny.measures.projection import with_sides
 from netogeny.measures.triads import CONNECTED_TRIADS, TRIADS, triad_census
+from netogeny.models.rewiring.constraints import Keep
 from netogeny.models.static.configuration import Configuration
 from netogeny.nulls.degree_nulls import (
     ENOUGH_TO_RANK,
-    described_nulls,
     measure_nulls,
     null_count,
     p_values,
@@ -32,11 +32,18 @@ from netogeny.nulls.degree_nulls import (
 if TYPE_CHECKING:
     import polars as pl
 
-# The most steps of `motif_work` that one graph gets by default.
+# The most steps of `motif_work` that one graph gets by default: about three seconds.
 _MOST_STEPS = 3e9
 # A count within this factor of the nulls' may be significant, but is not worth a sentence.
 _NOTABLE = 1.1
-_PLURALS = {"clique": "cliques of four", "star": "stars of four", "path": "paths of four"}
+# The names in a sentence that are not the motif's own with an "s".
+_PLURALS = {
+    "030T": "feed-forward loops",
+    "030C": "cycles of three",
+    "clique": "cliques of four",
+    "star": "stars of four",
+    "path": "paths of four",
+}
 
 
 @dataclass(frozen=True)
@@ -45,14 +52,33 @@ class MotifProfile(Result):
 
     Attributes
     ----------
-    table
+    finding : str
+        The answer in a sentence.
+    enriched, depleted : tuple of str
+        The motifs with a p-value of at most 0.05 and a ratio beyond 1.1, the furthest first.
+    table : polars.DataFrame
         One row a `motif`: its `shape`, its `count`, the nulls' `null_mean`, `null_sd` and central
         95% (`null_low`, `null_high`), `ratio`, `z`, and a two-sided `p_value` that is corrected
-        for testing all the motifs. Counts too large for 64 bits are floats.
-    enriched, depleted
-        The motifs with a p-value of at most 0.05 and a ratio beyond 1.1, the furthest first.
-    size
+        for testing all the motifs. Counts too large for 64 bits are floats. The ratio is NaN where
+        no random graph has the motif, and `z` where their counts do not vary.
+    directed : bool
+        Whether the motifs are directed triads.
+    size : int
         Nodes in the largest motifs counted.
+    samples : int
+        The number of random graphs.
+    method : str
+        How the counts were tested.
+
+    See Also
+    --------
+    motif_profile : Gives this result.
+
+    Examples
+    --------
+    >>> import netogeny as ng
+    >>> ng.motif_profile(ng.example("les-miserables"), size=3, samples=39, rng=1).enriched
+    ('triangle',)
     """
 
     view = "motifs"
@@ -71,22 +97,48 @@ def motif_profile(
     graph: GraphLike,
     *,
     size: int | None = None,
+    keep: Keep = None,
     samples: int | None = None,
     rng: Seed = None,
     executor: Executor | None = None,
 ) -> MotifProfile:
     """Count motifs, and test them against graphs with the same degrees.
 
-    A directed graph has its 13 connected triads tested against graphs with the same in- and
-    out-degrees; pass ``graph.simple`` to ignore direction. Takes `samples` times as long as
-    `rewire` and `motifs`.
+    A directed graph has its 13 connected triads tested against graphs in which each node has the
+    same numbers of outgoing, incoming and mutual links [1]_; pass ``graph.simple`` to ignore
+    direction. Takes `samples` times as long as `rewire` and `motifs`.
 
     Parameters
     ----------
-    size
-        Count motifs of up to 3 or 4 nodes: by default 4, but 3 on a network both large and dense.
-    samples
+    graph : GraphLike
+        The network.
+    size : {3, 4}, optional
+        Count motifs of up to so many nodes: by default 4, but 3 on a network that is directed, or
+        both large and dense.
+    keep : str or sequence of str, optional
+        What the random graphs keep besides degrees; see `rewire`. The default is "mutual", and
+        "degrees" lets mutual links break. With "triangles", motifs of four nodes are tested
+        beyond what triangles explain.
+    samples : int, optional
         Random graphs to draw: by default 199, falling to 3 on a network of millions of edges.
+    rng : int or numpy.random.Generator, optional
+        The source of randomness.
+    executor : concurrent.futures.Executor, optional
+        Where to draw the random graphs, in place of the local threads.
+
+    Returns
+    -------
+    MotifProfile
+        Each motif's count beside those of the random graphs.
+
+    See Also
+    --------
+    motifs, triad_census : The counts alone.
+
+    References
+    ----------
+    .. [1] R. Milo and others, Network motifs: simple building blocks of complex networks,
+       Science 298, 824 (2002).
 
     Examples
     --------
@@ -99,10 +151,10 @@ def motif_profile(
     if size is None:
         size = affordable_size(graph)
     size = OneOf((3,) if graph.directed else (3, 4))("size", size)
-    null = Configuration.fit(graph)
+    null = Configuration(start=graph, keep="mutual" if keep is None else keep)
     samples = null_count(null, samples, motif_work(graph, cliques=size == 4))
     nulls = measure_nulls(null, partial(motif_counts, size=size), samples, rng, executor)
-    return judge_motifs(graph, motif_counts(graph, size=size), nulls)
+    return judge_motifs(graph, motif_counts(graph, size=size), nulls, null)
 
 
 def affordable_size(graph: Graph, steps: float = _MOST_STEPS) -> int:
@@ -122,13 +174,20 @@ def motif_counts(graph: Graph, *, size: int, rng: Seed = None) -> dict[str, int]
 
 
 def judge_motifs(
-    graph: Graph, observed: Mapping[str, int], nulls: Sequence[Mapping[str, int]]
+    graph: Graph,
+    observed: Mapping[str, int],
+    nulls: Sequence[Mapping[str, int]],
+    null: Configuration | None = None,
 ) -> MotifProfile:
-    """Hold the `motif_counts` of a network against those of two or more nulls."""
+    """Hold the `motif_counts` of a network against those of two or more samples of `null`.
+
+    By default the null keeps only the degrees.
+    """
     import polars as pl
 
+    null = null or Configuration(start=graph)
     # Subtracted as integers, since a float cannot tell apart the star counts of a large hub.
-    gaps = np.array([[null[name] - observed[name] for name in observed] for null in nulls], float)
+    gaps = np.array([[one[name] - observed[name] for name in observed] for one in nulls], float)
     corrected = p_values(np.zeros(len(observed)), gaps, added_variance=1, two_sided=True)
     whole = int if max(observed.values()) < 2**63 else float
     rows: list[dict[str, Any]] = []
@@ -153,15 +212,23 @@ def judge_motifs(
     more = [row for row in significant if row["count"] > _NOTABLE * row["null_mean"]]
     fewer = [row for row in significant if _NOTABLE * row["count"] < row["null_mean"]]
     directed, size = "021D" in observed, 4 if "clique" in observed else 3
+    finding = _finding(more, fewer, len(significant), size, len(nulls), null.description)
+    method = _method(null.description, directed, size, len(nulls))
+    if not any(observed.values()) and not gaps.any():
+        finding = "The network has no three connected nodes, and so no motifs."
+    elif not gaps.any() and not null.mixing().possible:
+        finding = f"No motif can be tested. {null.mixing().sentence}"
+    elif null.keep:
+        method = f"{method} {null.mixing().sentence}"
     return MotifProfile(
-        finding=_finding(more, fewer, len(significant), size, len(nulls), described_nulls(graph)),
+        finding=finding,
         enriched=tuple(row["motif"] for row in more),
         depleted=tuple(row["motif"] for row in fewer),
         table=pl.DataFrame(rows),
         directed=directed,
         size=size,
         samples=len(nulls),
-        method=_method(graph, directed, size, len(nulls)),
+        method=method,
     )
 
 
@@ -189,18 +256,18 @@ def _finding(
 
 def _counts(row: dict[str, Any]) -> str:
     name = row["motif"]
-    plural = f"triads {row['shape']}" if name in TRIADS else _PLURALS.get(name, f"{name}s")
+    plural = _PLURALS.get(name, f"triads {row['shape']}" if name in TRIADS else f"{name}s")
     return f"{plural} ({number(row['count'])} against {number(row['null_mean'], 2)})"
 
 
-def _method(graph: Graph, directed: bool, size: int, samples: int) -> str:
+def _method(nulls: str, directed: bool, size: int, samples: int) -> str:
     counted = "The 13 connected directed triads"
     if not directed:
         counted = f"Connected induced subgraphs of three {'and four ' if size == 4 else ''}nodes"
     test = "Monte Carlo tests, corrected for their number by the largest standard score"
     if samples < ENOUGH_TO_RANK:
         test = "t-tests, as there were few, with Bonferroni's correction"
-    against = f"{samples:,} {described_nulls(graph)}{', in and out' if directed else ''}"
+    against = f"{samples:,} {'directed ' if directed else ''}{nulls}"
     left_out = "" if directed or size == 4 else " Subgraphs of four nodes were not counted."
     return (
         f"{counted} were counted exactly and compared with {against} (two-sided {test}).{left_out}"

@@ -2,6 +2,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from netogeny.cli.commands.rewire import KeepOption
 from netogeny.cli.common import Common, Count, Output
 from netogeny.cli.source import Reading, Source, load
 
@@ -11,12 +12,18 @@ def compare(
     /,
     *models: str,
     measures: Annotated[list[str] | None, Parameter(consume_multiple=True)] = None,
+    keep: KeepOption = None,
+    groups: str | None = None,
+    weighted: Annotated[bool, Parameter(negative=())] = False,
     samples: Count | None = None,
     output: Output = None,
     reading: Reading = Reading(),
     common: Common = Common(),
 ) -> None:
     """Hold a network's measures against random graphs from fitted models.
+
+    With --keep it climbs a ladder of nulls, and says which rung explains each measure. With
+    --directed it adds measures of direction, against directed random graphs.
 
     Example: netogeny compare example:karate configuration ws --samples 999
 
@@ -26,15 +33,24 @@ def compare(
         Names of models to fit, or specs to use as they are. The default is er, configuration, ba.
     measures
         Names of measures, such as transitivity mean_distance modularity.
+    groups
+        The node attribute whose groups are kept. The default is the network's communities.
+    weighted
+        Use the weights in every measure that can, as --weight does. Distances take them as lengths.
     samples
         Graphs to draw from each model. The default adapts to the size of the network.
     """
     from netogeny.nulls import comparison
 
+    graph = load(source, reading, common)
     result = comparison.compare(
-        load(source, reading, common),
-        models or comparison.DEFAULT_MODELS,
+        graph,
+        models or None,
         measures=measures,
+        keep=keep,
+        weight="weight" if weighted or reading.weight else None,
+        directed=bool(reading.directed) and graph.directed,
+        groups=groups,
         samples=samples,
         rng=common.rng,
     )

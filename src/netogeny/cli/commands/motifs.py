@@ -1,3 +1,4 @@
+from netogeny.cli.commands.rewire import KeepOption
 from netogeny.cli.common import Common, Count, Output
 from netogeny.cli.source import Reading, Source, load
 
@@ -7,6 +8,7 @@ def motifs(
     /,
     *,
     size: Count | None = None,
+    keep: KeepOption = None,
     samples: Count | None = None,
     output: Output = None,
     reading: Reading = Reading(),
@@ -14,7 +16,8 @@ def motifs(
 ) -> None:
     """Count patterns of three and four nodes, against random networks with the same degrees.
 
-    A directed network has its directed triads counted.
+    A directed network has its directed triads counted, against random networks that also keep
+    its mutual links; --keep degrees lets those break.
 
     Example: netogeny motifs example:les-miserables
 
@@ -28,5 +31,5 @@ def motifs(
     from netogeny.structure.motif_profile import motif_profile
 
     graph = load(source, reading, common)
-    result = motif_profile(graph, size=size, samples=samples, rng=common.rng)
+    result = motif_profile(graph, size=size, keep=keep, samples=samples, rng=common.rng)
     common.emit(result, output)

@@ -2,29 +2,45 @@
 
 import math
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from netogeny.core.draws import stream_key
 from netogeny.core.graph import Graph
 from netogeny.core.limits import require_memory
+from netogeny.core.significance import ratio
 from netogeny.core.types import Array, Floats, Int32s
 from netogeny.measures.clustering import triangles
 from netogeny.measures.communities import communities
+from netogeny.measures.degrees import degrees
 from netogeny.measures.weighted_adjacency import arc_places, edge_weights
 from netogeny.models.rewiring import stub_chain as chain
-from netogeny.models.rewiring.constraints import kept_text
 from netogeny.models.rewiring.edge_values import shared_edges, shuffled_attributes, with_edges
 from netogeny.models.rewiring.mixing import Checkpoint, Mixing, has_levelled_off
 from netogeny.models.rewiring.swap_chain import STEPS_PER_CALL, add_edges
 from netogeny.models.sampling.edge_set import empty_edge_set
 
+# Triangles are counted in bins of degree, this many to a doubling. Two keep the average local
+# clustering of real networks to within a few percent, and leave hubs room to move.
 _BINS_PER_DOUBLING = 2
-_VARIANCE_SHARE, _LEAST_VARIANCE = 0.1, 0.5
-_GAIN = 0.3
-_RESOLUTION = 1.0
-_LEAST_ATTEMPTS = 3000
-_FEWEST, _MOST, _ATTEMPTS = 20, 160, 2e7
+# The penalty gives a bin of T triangles a variance of 0.5 + T / 10, a tenth of a Poisson count's.
+_LEAST_VARIANCE, _VARIANCE_SHARE = 0.5, 0.1
+# After each sweep of the trial, the penalty's centre moves by this share of a bin's miss
+# (Robbins and Monro, 1951). The share has halved after so many sweeps.
+_GAIN, _GAIN_HALVED = 0.3, 20
+# A trial doubles its length until it has levelled off. In attempts a link, it takes at least the
+# first of these (twice that to centre a penalty) and stops at the second.
+_FEWEST_SWEEPS, _MOST_SWEEPS = 10, 160
+# In attempts, it takes at least the first of these, which the exact laws of tiny graphs need, and
+# is not doubled beyond the second, which is about a second's work.
+_FEWEST_ATTEMPTS, _MOST_ATTEMPTS = 3000, 2e7
+# A chain has not mixed if exchanging like nodes moves this share of the edges more than it did.
+_STUCK_SHARE = 0.1
+# The share of edges held is averaged over exchanges until they have had this many edges.
+_EDGES_AVERAGED = 200
+# An attempt costs this many of `SwapChain`'s, and one more for so many neighbours looked up.
+_COST_OF_ATTEMPT, _LOOKUPS_PER_COST = 2, 8
 # The tables of a chain, and the arrays that it takes to build them, for each edge.
 _BYTES_PER_EDGE = 250
 
@@ -33,9 +49,9 @@ class ConstrainedRewiring:
     """The chain of one simple graph that keeps `keep`, prepared once for any number of samples.
 
     A trial run with a fixed seed finds how long a sample must be, and centres the penalty on
-    triangles. Each sample starts where the trial ended, and ends with a random exchange of nodes
-    that are alike in all that is kept. That exchange leaves the law as it is, and reaches graphs
-    that swaps cannot, such as a directed triangle turned round.
+    triangles so that their mean is the network's. Each sample starts where the trial ended, and
+    ends with a random exchange of nodes that are alike in all that is kept. That exchange leaves
+    the law as it is, and reaches graphs that swaps cannot, such as a directed triangle reversed.
     """
 
     def __init__(
@@ -48,24 +64,21 @@ class ConstrainedRewiring:
     ) -> None:
         require_memory(_BYTES_PER_EDGE * graph.n_edges, f"rewiring {graph.n_edges:,} edges")
         self.graph, self.keep, self._asked, self._weight = graph, keep, swaps_per_edge, weight
-        n, indptr = graph.n_nodes, graph.adjacency.indptr
         self._stubs = stubs = _stubs_of(graph)
-        self.swapped_edges = len(stubs) // 2
-        owner, kind, k = stubs[:, chain.OWNER], stubs[:, chain.KIND], np.diff(indptr)
-        by_kind = np.bincount(8 * owner.astype(np.int64) + kind, minlength=8 * n).reshape(n, 8)
-        degree_class = _numbered(*by_kind.T[by_kind.any(axis=0)], k)
-
-        classes = np.zeros((3, n), np.int32)
+        n, k = graph.n_nodes, degrees(graph)
+        owner, kind = stubs[:, chain.OWNER], stubs[:, chain.KIND]
+        kinds = np.flatnonzero(np.bincount(kind))
+        degree_class = _numbered(*(np.bincount(owner[kind == one], minlength=n) for one in kinds))
+        classes, ways = np.zeros((3, n), np.int32), [chain.NARROW_POOL]
         if "mixing" in keep:
             classes[chain.DEGREE] = degree_class
         if "groups" in keep:
-            classes[chain.GROUP] = (
-                communities(graph, resolution=_RESOLUTION, rng=0) if groups is None else groups
-            )
-        ways = [chain.NARROW_POOL] + [chain.WIDE_POOL] * ("mixing" in keep and "groups" in keep)
-        wide = _numbered(kind, classes[chain.DEGREE, owner])
-        narrow = _numbered(wide, classes[chain.GROUP, owner])
-        pools, members = zip(*map(_pools, (narrow, wide)), strict=True)
+            classes[chain.GROUP] = communities(graph, rng=0) if groups is None else groups
+        pool_of = [_numbered(kind, classes[chain.DEGREE, owner], classes[chain.GROUP, owner])]
+        if "mixing" in keep and "groups" in keep:
+            pool_of.append(_numbered(kind, classes[chain.DEGREE, owner]))
+            ways.append(chain.WIDE_POOL)
+        pools, members = zip(*map(_pools, pool_of), strict=True)
 
         self._triangles = np.empty(0)
         if "triangles" in keep and graph.sides is None:
@@ -74,57 +87,60 @@ class ConstrainedRewiring:
             self._triangles = np.bincount(bins, triangles(graph))
             ways += [chain.CLOSE, chain.OPEN]
 
-        self._offset = np.zeros(len(self._triangles))
-
         self._weights, sent, received = np.empty(0), np.zeros(n), np.zeros(n)
-        values = np.empty(0)
         if "strengths" in keep:
-            values = edge_weights(graph, weight)
-            self._weights = np.zeros(len(stubs))
-            self._weights[arc_places(graph.edges, *graph.adjacency)] = values
-            if not graph.directed:
-                self._weights += self._weights[stubs[:, chain.PARTNER]]
+            self._weights = _stub_weights(graph, stubs, weight)
             sent = np.bincount(owner, self._weights, n)
             received = np.bincount(stubs[:, chain.NEIGHBOUR], self._weights, n)
+            # Unless weights are equal, only a walk can make a swap, so most proposals are walks.
             ways += [chain.WALK] * 3
-        whole = bool((values == np.rint(values)).all())
+        present = self._weights[np.flatnonzero(kind & chain.OUT)] if len(self._weights) else sent
+        whole = bool((present == np.rint(present)).all())
+
         self._alike = _numbered(degree_class, classes[chain.GROUP], sent, received)
         self.rules = chain.Rules(
-            indptr=indptr,
+            indptr=graph.adjacency.indptr,
             ways=np.array(ways),
             pools=np.stack(pools),
             members=np.stack(members),
             classes=classes,
             stiffness=0.5 / (_LEAST_VARIANCE + _VARIANCE_SHARE * self._triangles),
             mean_weights=np.maximum(sent / np.maximum(k, 1), float(whole)),
-            least_weight=float(values.min(initial=1)) if whole else 0.0,
+            least_weight=float(present.min(initial=1)) if whole else 0.0,
             whole=whole,
             directed=graph.directed,
         )
 
     @property
-    def swaps_per_edge(self) -> float:
-        return self.mixing.swaps_per_edge
-
-    @property
     def mixing(self) -> Mixing:
-        return self._trial[0]
+        """The record of the trial run."""
+        return self._trial.mixing
 
     @property
     def centre(self) -> Floats:
         """The count of triangles in each bin at which the penalty is least."""
-        _ = self._trial
-        return self._triangles - self._offset
+        return self._trial.centre
+
+    @cached_property
+    def work(self) -> float:
+        """What a sample costs, counted in attempts of the plain swap chain."""
+        each = float(_COST_OF_ATTEMPT)
+        if len(self._triangles):
+            lookups = 4 * degrees(self.graph)[self.graph.edges].min(axis=1).mean()
+            each += lookups / len(self.rules.ways) / _LOOKUPS_PER_COST
+        return each * self.mixing.swaps_per_edge * len(self._stubs) / 2
 
     def sample(self, rng: np.random.Generator) -> Graph:
-        mixing, start = self._trial
-        walk = _Walk(self.rules, *start, rng)
-        walk.run_to(math.ceil(mixing.swaps_per_edge * self.swapped_edges))
+        """Draw one graph."""
+        trial = self._trial
+        walk = _Walk(self.rules, trial.stubs, trial.weights, trial.excess, rng)
+        walk.run_to(trial.mixing.swaps_per_edge)
         edges, weights = walk.arcs()
-        attributes = shuffled_attributes(self.graph, len(edges), rng)
+        edges = self._exchange(rng)[edges]
+        attributes = shuffled_attributes(self.graph, len(edges), stream_key(rng).item())
         if "strengths" in self.keep:
             attributes[self._weight] = weights
-        return with_edges(self.graph, self._exchange(rng)[edges], attributes)
+        return with_edges(self.graph, edges, attributes)
 
     def _exchange(self, rng: np.random.Generator) -> Int32s:
         """Draw a permutation of the nodes that sends each to one like it."""
@@ -134,36 +150,49 @@ class ConstrainedRewiring:
         return image
 
     @cached_property
-    def _trial(self) -> tuple[Mixing, tuple[Array, Floats, Floats]]:
-        """The record of the trial run, and the stubs, weights and excess that it ended with."""
-        rng, links, total = np.random.default_rng(0), self.swapped_edges, self.graph.n_edges
-        offset = self._offset
-        walk = _Walk(self.rules, self._stubs, self._weights, offset, rng)
+    def _trial(self) -> "_Trial":
+        rng, links, total = np.random.default_rng(0), len(self._stubs) // 2, self.graph.n_edges
+        fewest = max(_FEWEST_SWEEPS * (2 if len(self._triangles) else 1), _FEWEST_ATTEMPTS / links)
+        most = min(_MOST_ATTEMPTS / links, _MOST_SWEEPS)
+        if self._asked is not None:
+            fewest = most = self._asked
+        centre = self._triangles.copy()
+        walk = _Walk(self.rules, self._stubs, self._weights, 0 * centre, rng)
         excess, curve = walk.state.excess, [Checkpoint(0, 0, 0)]
-        limit = min(max(_ATTEMPTS / links, _FEWEST), _MOST) if self._asked is None else self._asked
-        level, done, length = False, 0, 5
-        fewest = max(_FEWEST, _LEAST_ATTEMPTS / links) if self._asked is None else limit
-        while done < fewest or (done < limit and not level):
-            for sweep in range(done, length, 1):
-                walk.run_to((sweep + 1) * links)
-                step = _GAIN * (excess - offset) / (1 + sweep / 20)
-                offset += step
+        level, sweeps = False, 0
+        while sweeps < fewest or (sweeps < most and not level):
+            done, sweeps = sweeps, max(2 * sweeps, _FEWEST_SWEEPS // 2)
+            for sweep in range(done, sweeps):
+                walk.run_to(sweep + 1)
+                step = _GAIN / (1 + sweep / _GAIN_HALVED) * (centre + excess - self._triangles)
+                centre -= step
                 excess += step
-            held = shared_edges(self.graph, walk.arcs()[0])
-            curve.append(Checkpoint(length, walk.accepted, total - held))
+            moved = total - shared_edges(self.graph, walk.arcs()[0])
+            curve.append(Checkpoint(sweeps, walk.accepted, moved))
             level = has_levelled_off(curve[-2], curve[-1], total)
-            done, length = length, 2 * length
+        edges, exchanges = walk.arcs()[0], range(1 + _EDGES_AVERAGED // total)
+        held = np.mean([shared_edges(self.graph, self._exchange(rng)[edges]) for _ in exchanges])
         mixing = Mixing(
-            swaps_per_edge=done if self._asked is None else self._asked,
-            possible=True,
-            acceptance=walk.accepted / max(walk.attempted, 1),
-            edges_left=shared_edges(self.graph, self._exchange(rng)[walk.arcs()[0]]) / total,
-            mixed=level,
+            swaps_per_edge=sweeps if self._asked is None else self._asked,
+            possible=bool(walk.accepted or held < total or not sweeps),
+            acceptance=ratio(walk.accepted, walk.attempted),
+            edges_left=float(held / total),
+            mixed=bool(level and total - curve[-1].moved - held <= _STUCK_SHARE * total),
             steps=tuple(point.swaps_per_edge for point in curve),
             shares_left=tuple(1 - point.moved / total for point in curve),
-            kept=kept_text(self.keep),
+            keep=self.keep,
         )
-        return mixing, (walk.state.stubs, walk.state.weights, excess)
+        return _Trial(mixing, centre, walk.state.stubs, walk.state.weights, excess)
+
+
+class _Trial(NamedTuple):
+    """The record of a trial run, the centre that it found, and the state in which it ended."""
+
+    mixing: Mixing
+    centre: Floats
+    stubs: Array
+    weights: Floats
+    excess: Floats
 
 
 class _Walk:
@@ -192,7 +221,9 @@ class _Walk:
             saved=np.zeros(2 * chain.LONGEST_WALK),
         )
 
-    def run_to(self, attempts: int) -> None:
+    def run_to(self, swaps_per_edge: float) -> None:
+        """Walk on until so many swaps have been attempted for each link."""
+        attempts = math.ceil(swaps_per_edge * len(self.state.stubs) / 2)
         while self.attempted < attempts:
             stop = min(attempts, self.attempted + STEPS_PER_CALL)
             self.accepted += chain.run_chain(
@@ -227,12 +258,20 @@ def _stubs_of(graph: Graph) -> Array:
     return np.column_stack([owner, indices, partner, kind]).astype(np.uint32)
 
 
+def _stub_weights(graph: Graph, stubs: Array, name: str) -> Floats:
+    """Give the weight of the arc that leaves by each stub, or 0 where none does."""
+    weights = np.zeros(len(stubs))
+    weights[arc_places(graph.edges, *graph.adjacency)] = edge_weights(graph, name)
+    return weights if graph.directed else weights + weights[stubs[:, chain.PARTNER]]
+
+
 def _numbered(*columns: Array) -> Array:
-    """Number the distinct rows that the columns make, from 0."""
+    """Number the distinct rows that the columns make, from 0. No value may be negative."""
     number = np.zeros(len(columns[0]), np.int64)
     for column in columns:
-        values, place = np.unique(column, return_inverse=True)
-        number = np.unique(number * len(values) + place, return_inverse=True)[1]
+        if column.any():
+            place = column if column.dtype.kind in "iu" else np.unique_inverse(column)[1]
+            number = np.unique_inverse(number * (int(place.max()) + 1) + place)[1]
     return number
 
 

@@ -33,8 +33,10 @@ def checked_keep(keep: Keep, graph: Graph) -> tuple[str, ...]:
         raise TypeError(f"keep must be a word or a list of words, such as 'mixing'; got {keep!r}")
     words = {OneOf(KEPT)("keep", word) for word in keep or ()} - {"degrees"}
     if "edges" in words:
-        if "strengths" in words:
-            raise ValueError("keep cannot have both edges, which shuffles weights, and strengths")
+        if others := sorted(words - {"edges"}):
+            raise ValueError(
+                f"keep='edges' only shuffles weights, so it cannot go with {others[0]}"
+            )
         return ("edges",)
     words = words | {"mutual"} if words and graph.directed else words - {"mutual"}
     return tuple(word for word in KEPT if word in words)

@@ -55,12 +55,13 @@ def shared_edges(graph: Graph, edges: Int32s) -> int:
 class FixedEdges:
     """The null that keeps every edge in its place, and only shuffles their attributes."""
 
-    swaps_per_edge = swapped_edges = 0
-    mixing = Mixing(0, False, math.nan, 1.0, True, (0,), (1.0,), "edges")
+    work = 0
+    mixing = Mixing(0, False, math.nan, 1.0, True, (0,), (1.0,), ("edges",))
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
 
     def sample(self, rng: np.random.Generator) -> Graph:
+        """Draw one graph."""
         graph = self.graph
         return with_edges(graph, graph.edges, shuffled_attributes(graph, graph.n_edges, rng))

@@ -24,6 +24,7 @@ from netogeny.models.sampling.edge_set import (
 
 # Control returns to Python this often, so that an interrupt is heard.
 STEPS_PER_CALL = 2**24
+# Steps planned at once, whose plan fits the first cache, and how far ahead buckets are prefetched.
 _BATCH, _AHEAD = 256, 24
 # The rows of a batch's plan: the end drawn, the four nodes, and the codes of the four edges.
 _OTHER, _A, _B, _C, _D, _AB, _CD, _AD, _CB, _PLAN_SIZE = range(0, 10 * _BATCH, _BATCH)

@@ -32,10 +32,13 @@ Sampler: TypeAlias = "Rewiring | ConstrainedRewiring | FixedEdges"
 
 SWAPS_PER_EDGE = Number(0, 10**6)
 
+# The usual rule, and enough wherever most swaps succeed: see verification/random_graphs.py.
 USUAL_SWAPS_PER_EDGE = 10
-# A trial that has not levelled off is given up after both of these.
+# A trial that has not levelled off is given up after both of these: eight times the usual length,
+# and about a second's work.
 _TRIAL_SWAPS_PER_EDGE = 80
 _TRIAL_ATTEMPTS = 5 * 10**7
+# A graph with fewer edges than this gets several trial runs, up to so many.
 _FEW_EDGES, _MOST_RUNS = 60, 8
 
 
@@ -189,6 +192,11 @@ class Rewiring:
             pools.append(pool.flipped(chain.edges))
         # Seeded by the chain, so that what the caller draws next does not depend on attributes.
         return with_pools(self.graph, pools, int(chain.key))
+
+    @property
+    def work(self) -> float:
+        """The swaps that one sample attempts."""
+        return self.swaps_per_edge * self.swapped_edges
 
     @property
     def swaps_per_edge(self) -> float:

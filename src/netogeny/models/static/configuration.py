@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from netogeny.core.checks import Number, OneOf, Whole
 from netogeny.core.draws import shuffled
+from netogeny.core.errors import NotApplicableError
 from netogeny.core.graph import Graph
 from netogeny.core.limits import MAX_NODES, require_graph_fits
 from netogeny.core.phrases import listed
@@ -51,14 +52,52 @@ _METHODS = OneOf(("uniform", "stubs", "erased"))
 class Configuration(Model):
     """A random graph with given degrees, or with degrees drawn from a law.
 
-    Give `degrees`; or `n` with `alpha` (a power law from `kmin`), `c` (Poisson) or `law` (a frozen
-    discrete SciPy distribution); or use `of_directed`, `of_bipartite` or `fit`. A fitted model
-    keeps direction and sides, and that of a projection rewires the bipartite network behind it
-    and projects the result.
+    Give `degrees`; or `n` with one of `alpha`, `c` and `law`; or a network as `start`, which is
+    what `fit` does; or use `of_directed` or `of_bipartite`. With `start`, samples keep its
+    direction, sides and node attributes, and its edge attributes are shuffled over their edges. If
+    it is a projection and only degrees are kept, the bipartite network behind it is rewired and
+    projected again. A sample takes O(n + E) time, times `swaps_per_edge` if uniform.
 
-    The `method` "uniform" makes every simple graph equally likely, by edge swaps; "stubs" pairs
-    edge ends at random, loops and repeats included; "erased" then drops those, and counts them in
-    the sample's `provenance`. A sample takes O(n + E) time, times `swaps_per_edge` if uniform.
+    Parameters
+    ----------
+    degrees : array_like of int, optional
+        The degree of each node.
+    method : {"uniform", "stubs", "erased"}, default "uniform"
+        "uniform" makes every simple graph equally likely, by edge swaps. "stubs" pairs edge ends
+        at random, loops and repeats included. "erased" then drops those, and counts them in the
+        sample's `provenance`.
+    n : int, optional
+        The number of nodes, with a degree law.
+    alpha : float, optional
+        The exponent of power-law degrees.
+    kmin : int, default 1
+        The smallest power-law degree.
+    c : float, optional
+        The mean of Poisson degrees.
+    law : frozen discrete SciPy distribution, optional
+        Any other degree law.
+    kmax : int, optional
+        The largest degree of a law. The default is ``n - 1``.
+    swaps_per_edge : float, optional
+        Swaps to attempt for each edge. By default a trial run finds how many it takes to mix.
+    start : GraphLike, optional
+        The network whose degrees are kept. It is stored as a simple graph.
+    keep : str or sequence of str, optional
+        What else of `start` is kept, as in `rewire`.
+    weight : str, optional
+        The edge attribute that is summed over repeated edges, and whose strengths can be kept.
+    groups : str, array_like or mapping, optional
+        The groups that ``keep="groups"`` keeps. By default they are communities.
+
+    See Also
+    --------
+    rewire : Draw one such graph from a network.
+    ChungLu : Keep degrees only on average.
+
+    References
+    ----------
+    .. [1] B. K. Fosdick, D. B. Larremore, J. Nishimura and J. Ugander, Configuring random graph
+       models with fixed degree sequences, SIAM Review 60, 315 (2018).
 
     Examples
     --------
@@ -125,7 +164,7 @@ class Configuration(Model):
         if from_law:
             _ = self._law
         elif self.keep:
-            vars(self)["title"] = f"configuration with {kept_text(self.keep)}"
+            vars(self)["title"] = f"configuration ({kept_text(self.keep)})"
         elif self._origin is not None:
             vars(self)["title"] = "projected bipartite configuration"
         elif self.start is None:
@@ -207,7 +246,7 @@ class Configuration(Model):
             return self.expected_edges
         if self.n is not None:
             return self.expected_edges * (self.swaps_per_edge or USUAL_SWAPS_PER_EDGE)
-        return self._rewiring.swaps_per_edge * self._rewiring.swapped_edges
+        return self._rewiring.work
 
     def mixing(self) -> Mixing:
         """Show, by one trial run that is kept, that the swap chain forgets its start."""
@@ -224,7 +263,7 @@ class Configuration(Model):
             return DegreeTheory.of(self.n, *self._law.limit())
         k, sides, warning = self.degrees, None, None
         if not len(k):
-            raise ValueError("a network with no nodes has no theory")
+            raise NotApplicableError("a network with no nodes has no theory")
         if self.start is not None:
             sides = self.start.sides
             if self.start.directed:

@@ -4,7 +4,7 @@ import math
 from typing import TYPE_CHECKING
 
 from netogeny.measures.registry import measure_named
-from netogeny.nulls.comparison import Comparison
+from netogeny.nulls.comparison_result import Comparison
 from netogeny.report.plots.canvas import axes
 
 if TYPE_CHECKING:

@@ -1,0 +1,157 @@
+"""The result of `compare`, and its sentences."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from netogeny.core.phrases import counted, listed
+from netogeny.core.result import Result
+from netogeny.measures.registry import measure_named
+from netogeny.models.base import Model
+from netogeny.models.static.configuration import Configuration
+from netogeny.nulls.ladder import CLOSE, ladder_finding, lowest_rungs, reproduces, rungs_among
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+@dataclass(frozen=True)
+class Comparison(Result):
+    """Each measure of a network against random graphs from each of several models.
+
+    Attributes
+    ----------
+    table : polars.DataFrame
+        A row for each `measure` and `model`: the `observed` value; the formula's `theory` and any
+        `caveat` on it; the `mean`, `sd` and central 95% range (`low`, `high`) of the samples; `z`;
+        the Monte Carlo `p_value` (two-sided), `p_lower` and `p_upper`; and a `verdict`, one of
+        "higher", "lower", "typical", "fixed" (by the model) and "undefined", with its `reason`.
+        Rows are tested one by one at 5%.
+    models : dict of str to Model
+        The fitted models, by their labels in the table. A rung of the ladder of nulls is labelled
+        by what it adds, as in "+triangles".
+    samples : int
+        Graphs drawn from each model.
+    sampled_distances : bool
+        Whether mean distances were estimated from sampled sources.
+    notes : tuple of str
+        What a reader should know about the models and the samples.
+    simulated : polars.DataFrame
+        Every sample's values.
+    weight : str or None
+        The edge attribute that measures were asked to use.
+
+    See Also
+    --------
+    compare : Gives this result.
+
+    Examples
+    --------
+    >>> import netogeny as ng
+    >>> found = ng.compare(ng.example("karate"), "er", measures="max_degree", samples=39, rng=1)
+    >>> found.row("max_degree", "er")["verdict"]
+    'higher'
+    """
+
+    view = "comparison"
+
+    table: "pl.DataFrame"
+    models: dict[str, Model]
+    samples: int
+    sampled_distances: bool
+    notes: tuple[str, ...]
+    simulated: "pl.DataFrame" = field(repr=False)
+    weight: str | None = None
+
+    def row(self, measure: str, model: str) -> dict[str, Any] | None:
+        """Look up one row of the table.
+
+        Parameters
+        ----------
+        measure, model : str
+            The measure's name and the model's label.
+
+        Returns
+        -------
+        dict or None
+            The row by column, or None if the two were not compared.
+        """
+        rows = self.table.iter_rows(named=True)
+        return next((r for r in rows if (r["measure"], r["model"]) == (measure, model)), None)
+
+    @property
+    def explained_by(self) -> dict[str, str | None]:
+        """For each measure, the lowest rung of the ladder that reproduces it, or None if none does.
+
+        The rungs are "degrees" and the words of `keep`. A rung reproduces a measure if the network
+        is typical of its samples or within 5% of their mean. Undefined measures are left out.
+        """
+        return lowest_rungs(self.table.iter_rows(named=True), rungs_among(self.models))
+
+    @cached_property
+    def small_world(self) -> Any:
+        """The verdict, if clustering and distance were held against the network's own degrees."""
+        from netogeny.nulls.small_world import MEASURES, small_world_of
+
+        null = self.models.get(Configuration.name)
+        if not isinstance(null, Configuration) or null.start is None:
+            return None
+        clustering, distance = (self.row(name, null.name) for name in MEASURES)
+        if not clustering or not distance or null.keep or null.start.directed or self.weight:
+            return None
+        return small_world_of(self)
+
+    @property
+    def finding(self) -> str:
+        """The answer in words: what each rung explains, or else where each model misses."""
+        rungs = rungs_among(self.models)
+        others = {label: None for label in self.models if len(rungs) < 2 or label not in rungs}
+        ladder = ladder_finding(self.explained_by, rungs.values()) if len(rungs) > 1 else ""
+        sentences = [ladder, *map(self._against, others)]
+        return " ".join(filter(None, sentences)) or "No measure could be tested."
+
+    def _against(self, label: str) -> str:
+        model = self.models[label]
+        rows = [r for r in self.table.filter(model=label).to_dicts() if r["verdict"] != "undefined"]
+        name = f"the {model.title} model" if label == model.name else label
+        if isinstance(model, Configuration) and model.start is not None:
+            name = model.description
+            alone = model.method == "uniform" and not model.keep and not model.mixing().possible
+            if alone and all(row["verdict"] == "fixed" for row in rows):
+                return "It is the only network with its degrees, so they fix every measure."
+        if not rows:
+            return ""
+        clauses = []
+        for way in ("higher", "lower"):
+            apart = [row for row in rows if row["verdict"] == way and not reproduces(row)]
+            if titles := [measure_named(row["measure"]).title for row in apart]:
+                clauses.append(f"{way} in {listed(titles)}")
+        if not clauses:
+            return f"Against {name}, no measure is clearly different."
+        return f"Against {name}, it is {', and '.join(clauses)}."
+
+    @property
+    def method(self) -> str:
+        """How the measures were tested."""
+        titles = listed(list(dict.fromkeys(model.title for model in self.models.values())))
+        sentences = [
+            f"Each measure was compared with {counted(self.samples, 'graph')} drawn from each "
+            f"fitted model ({titles}) by a two-sided Monte Carlo test."
+        ]
+        if self.sampled_distances:
+            sentences.append("Their mean distances are estimated from sampled sources.")
+        if len(rungs_among(self.models)) > 1:
+            sentences.append(
+                f"A rung explains a measure that passes the test or is within {CLOSE:.0%} of its "
+                "mean. It does so by construction for what it keeps."
+            )
+        return " ".join(sentences)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give the result as plain data, with the finding and the small-world verdict."""
+        world = self.small_world
+        return super().to_dict() | {
+            "finding": self.finding,
+            "explained_by": self.explained_by,
+            "small_world": world and world.to_dict(),
+        }
