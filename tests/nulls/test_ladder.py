@@ -138,9 +138,14 @@ def test_compare_names_the_rung_that_made_the_network(on_one_and_two_threads):
 
     one, two = on_one_and_two_threads(climb)
     assert one.explained_by == {"max_degree": "degrees", "modularity": "groups"}
-    assert "Keeping groups too explains its modularity." in one.finding
+    assert "keeping groups too explains its modularity." in one.finding
     with ThreadPoolExecutor(2) as executor:
         assert one.to_dict() == two.to_dict() == climb(executor=executor).to_dict()
+
+
+def test_a_rung_that_mostly_copies_the_network_is_called_weak_evidence(novel):
+    found = ng.compare(novel, measures="transitivity", keep=TOP[:2], samples=39, rng=1)
+    assert "when they keep triangles), so that is weak evidence" in found.finding
 
 
 def test_no_rung_explains_the_distances_of_a_ring(cli):

@@ -1,18 +1,23 @@
 """The result of `compare`, and its sentences."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from netogeny.core.phrases import counted, listed
+from netogeny.core.phrases import counted, listed, percent
 from netogeny.core.result import Result
 from netogeny.measures.registry import measure_named
 from netogeny.models.base import Model
+from netogeny.models.rewiring.constraints import KEPT
 from netogeny.models.static.configuration import Configuration
 from netogeny.nulls.ladder import CLOSE, ladder_finding, lowest_rungs, reproduces, rungs_among
 
 if TYPE_CHECKING:
     import polars as pl
+
+# A null that holds more than this share of the real edges is more a copy than a model.
+_MOSTLY_COPIED = 0.5
 
 
 @dataclass(frozen=True)
@@ -80,6 +85,15 @@ class Comparison(Result):
         return next((r for r in rows if (r["measure"], r["model"]) == (measure, model)), None)
 
     @property
+    def titles(self) -> dict[str, str]:
+        """What tables and figures call each model: its title, unless two of a family take part."""
+        rungs = {f"+{word}": f"+ {name}" for word, name in KEPT.items()}
+        return {
+            label: model.title if label == model.name else rungs.get(label, label)
+            for label, model in self.models.items()
+        }
+
+    @property
     def explained_by(self) -> dict[str, str | None]:
         """For each measure, the lowest rung of the ladder that reproduces it, or None if none does.
 
@@ -105,10 +119,25 @@ class Comparison(Result):
     def finding(self) -> str:
         """The answer in words: what each rung explains, or else where each model misses."""
         rungs = rungs_among(self.models)
-        others = {label: None for label in self.models if len(rungs) < 2 or label not in rungs}
+        others = [*rungs] * (len(rungs) == 1) + [m for m in self.models if m not in rungs]
         ladder = ladder_finding(self.explained_by, rungs.values()) if len(rungs) > 1 else ""
-        sentences = [ladder, *map(self._against, others)]
+        sentences = [ladder, self._copying(rungs) if ladder else "", *map(self._against, others)]
         return " ".join(filter(None, sentences)) or "No measure could be tested."
+
+    def _copying(self, rungs: Mapping[str, str]) -> str:
+        """Warn of the rungs that explain something while they are close to being the network."""
+        explaining, doubts = set(self.explained_by.values()), []
+        for label, rung in rungs.items():
+            null = self.models[label]
+            if rung not in explaining or not isinstance(null, Configuration) or not null.keep:
+                continue
+            mixing = null.mixing()
+            left = max(mixing.edges_left, 0 if mixing.mixed else mixing.shares_left[-1])
+            if left > _MOSTLY_COPIED and rung != "edges":
+                doubts.append(f"{percent(left)} when they keep {KEPT[rung]}")
+        if not doubts:
+            return ""
+        return f"Swaps leave most real edges in place ({listed(doubts)}), so that is weak evidence."
 
     def _against(self, label: str) -> str:
         model = self.models[label]
@@ -133,7 +162,7 @@ class Comparison(Result):
     @property
     def method(self) -> str:
         """How the measures were tested."""
-        titles = listed(list(dict.fromkeys(model.title for model in self.models.values())))
+        titles = ", ".join(self.titles.values())
         sentences = [
             f"Each measure was compared with {counted(self.samples, 'graph')} drawn from each "
             f"fitted model ({titles}) by a two-sided Monte Carlo test."

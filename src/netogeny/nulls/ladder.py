@@ -73,15 +73,16 @@ def lowest_rungs(
 
 def ladder_finding(explained_by: Mapping[str, str | None], rungs: Iterable[str]) -> str:
     """Say which measures each rung is the first to explain."""
-    sentences = []
+    clauses = []
     for rung in (*dict.fromkeys(rungs), None):
         names = [measure_named(name).title for name, by in explained_by.items() if by == rung]
         if not names:
             continue
         if rung is None:
-            sentences.append(f"No rung explains its {listed(names, 'or')}.")
+            clauses.append(f"no rung explains its {listed(names, 'or')}")
         elif rung == "degrees":
-            sentences.append(f"Degrees alone explain its {listed(names)}.")
+            clauses.append(f"degrees alone explain its {listed(names)}")
         else:
-            sentences.append(f"Keeping {KEPT[rung]} too explains its {listed(names)}.")
-    return " ".join(sentences)
+            clauses.append(f"keeping {KEPT[rung]} too explains its {listed(names)}")
+    sentence = "; ".join(clauses)
+    return sentence and f"{sentence[0].upper()}{sentence[1:]}."

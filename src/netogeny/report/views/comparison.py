@@ -19,8 +19,12 @@ def _comparison(comparison: Comparison) -> Section:
     rows = len(set(comparison.table["measure"]))
     figure = Figure(
         partial(comparison_plot, comparison),
-        "The observed value (line) against each model's mean and 95% range.",
-        size=(10, 1.0 + 0.32 * (len(comparison.models) + 1) * math.ceil(rows / 3)),
+        "The observed value (line) against each model's mean and 95% range. A dot is filled where "
+        "the model reproduces the measure.",
+        size=(
+            min(2 + 3 * rows, 10),
+            0.6 + 0.22 * (len(comparison.models) + 3) * math.ceil(rows / 3),
+        ),
     )
     world = comparison.small_world
     return Section(
@@ -29,6 +33,7 @@ def _comparison(comparison: Comparison) -> Section:
             Text(comparison.finding, "finding"),
             figure,
             *comparison_blocks(comparison),
+            Text(comparison.method, "note"),
             *([] if world is None else [present(world)]),
         ],
     )
@@ -39,7 +44,7 @@ def comparison_blocks(comparison: Comparison) -> list[Block]:
     rows: list[list[object]] = []
     marked, caveats, previous = set(), dict[str, None](), None
     undefined: dict[str, dict[str, None]] = {}
-    least = 2 / (comparison.samples + 1)
+    least, titles = 2 / (comparison.samples + 1), comparison.titles
     for row in comparison.table.iter_rows(named=True):
         title, fixed = measure_named(row["measure"]).title, row["verdict"] == "fixed"
         first, previous = title != previous, title
@@ -47,14 +52,14 @@ def comparison_blocks(comparison: Comparison) -> list[Block]:
         if row["caveat"]:
             caveats[row["caveat"]] = None
         if row["reason"]:
-            where = "" if math.isnan(row["observed"]) else f" against {row['model']}"
+            where = "" if math.isnan(row["observed"]) else f" against {titles[row['model']]}"
             undefined.setdefault(row["reason"], {})[title + where] = None
         if row["verdict"] in ("higher", "lower"):
             marked |= {(len(rows), 6), (len(rows), 7)}
         rows.append(
             [
                 *([title, row["observed"]] if first else ["", ""]),
-                row["model"],
+                titles[row["model"]],
                 cell(row["theory"]) + "*" * bool(row["caveat"]),
                 row["mean"],
                 "fixed by the null" if fixed else "no spread" if row["sd"] == 0 else central,
@@ -63,7 +68,7 @@ def comparison_blocks(comparison: Comparison) -> list[Block]:
             ]
         )
     fitted = "; ".join(
-        label if label.startswith("+") else model.spec for label, model in comparison.models.items()
+        model.spec for label, model in comparison.models.items() if not label.startswith("+")
     )
     caption = (
         f"{counted(comparison.samples, 'graph')} from each model ({fitted}). Marked: the network "
