@@ -18,6 +18,9 @@ ARGUMENTS = {"homophily": [[0, 1] * 40], "modularity": [[0, 1] * 40]}
 OPTIONS = {"rng": 0, "samples": 24, "ordered": True, "resamples": 0, "degree": "total"}
 # These need sides, a file or a second graph, or give back what they were given.
 APART = {"project", "write", "as_graph", "with_sides", "largest_component", "snapshots", "rewire"}
+# These need weights, direction or sides.
+APART |= {"strengths", "backbone", "weight_structure", "balance", "nestedness"}
+APART |= {"reciprocity", "direction_structure"}
 
 
 def takes_a_network(name):

@@ -1,4 +1,12 @@
 from .analysis.pipeline import analyze as analyze
+from .centrality.brokerage import betweenness as betweenness
+from .centrality.brokerage import edge_betweenness as edge_betweenness
+from .centrality.nearness import closeness as closeness
+from .centrality.nearness import harmonic_centrality as harmonic_centrality
+from .centrality.spectral import eigenvector_centrality as eigenvector_centrality
+from .centrality.spectral import pagerank as pagerank
+from .centrality.standouts import key_nodes as key_nodes
+from .centrality.table import node_table as node_table
 from .core.errors import AmbiguousError as AmbiguousError
 from .core.errors import NotApplicableError as NotApplicableError
 from .core.errors import TooLargeError as TooLargeError
@@ -31,6 +39,7 @@ from .measures.connectivity import largest_component as largest_component
 from .measures.cores import core_numbers as core_numbers
 from .measures.degrees import assortativity as assortativity
 from .measures.degrees import degrees as degrees
+from .measures.direction import reciprocity as reciprocity
 from .measures.motifs import motifs as motifs
 from .measures.paths.diameter import diameter as diameter
 from .measures.paths.distances import distances as distances
@@ -61,6 +70,7 @@ from .models.static.configuration import Configuration as Configuration
 from .models.static.erdos_renyi import ErdosRenyi as ErdosRenyi
 from .models.static.geometric import Geometric as Geometric
 from .models.static.watts_strogatz import WattsStrogatz as WattsStrogatz
+from .navigation.search import navigate as navigate
 from .nulls.comparison import compare as compare
 from .nulls.small_world import small_world as small_world
 from .nulls.two_sample import compare_models as compare_models
@@ -72,8 +82,11 @@ from .resilience.percolation import percolate as percolate
 from .resilience.percolation import robustness as robustness
 from .resilience.transition import phase_transition as phase_transition
 from .structure.community_test import community_structure as community_structure
+from .structure.direction import direction_structure as direction_structure
 from .structure.homophily import homophily as homophily
 from .structure.motif_profile import motif_profile as motif_profile
+from .structure.nestedness import nestedness as nestedness
+from .structure.rich_club import rich_club as rich_club
 from .studies.cost import plan_study as plan_study
 from .studies.results import open_study as open_study
 from .studies.running import run_study as run_study
@@ -82,5 +95,9 @@ from .tails.analysis import describe_tail as describe_tail
 from .tails.analysis import fit_tail as fit_tail
 from .tails.analysis import scale_free as scale_free
 from .tails.power_law import PowerLaw as PowerLaw
+from .weighted.disparity import backbone as backbone
+from .weighted.signs import balance as balance
+from .weighted.strengths import strengths as strengths
+from .weighted.structure import weight_structure as weight_structure
 
 __version__: str

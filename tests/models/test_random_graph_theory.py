@@ -21,7 +21,7 @@ def test_euroroad(data, cli):
     )
     assert (kept["mean_distance"], kept["transitivity"]) == digits((10.202411, 0.001410))
     assert kept["degree_variance"] == digits(1.412956)
-    assert kept["caveats"] == {}
+    assert list(kept["caveats"]) == ["diameter"]
 
 
 def test_hyves(data):

@@ -138,13 +138,14 @@ def analyze(
     drawn = rng if isinstance(rng, int | np.integer) else as_generator(rng).integers(10**9)
     seed = Whole(0)("rng", drawn)
     with stage("Measuring"):
-        measures = measure(given.simple, rng=named_stream(seed, "measures"))
+        measures = measure(given, rng=named_stream(seed, "measures"))
     wanted = [
         name
         for name, section in SECTIONS.items()
         if name not in skip and measures.edges and section.applies(given)
     ]
-    work = Workspace(given, measures, seed, samples, frozenset(wanted))
+    statistics = {name: take for name in wanted if (take := SECTIONS[name].on_nulls)}
+    work = Workspace(given, measures, seed, samples, statistics)
     serial = [name for name in wanted if SECTIONS[name].serial]
     memory = 4 * graph_bytes(measures.nodes, measures.edges)
     found = parallel_map(partial(_attempt, work), serial, label="Describing", memory=memory)

@@ -1,16 +1,19 @@
 """The sections of `analyze`. A new one is an entry in `SECTIONS` and a view of its result."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from numpy.random import Generator
 
 from netogeny.analysis.excerpt import excerpt
 from netogeny.analysis.profiles import profiles
-from netogeny.analysis.workspace import Workspace
+from netogeny.analysis.workspace import NullStatistic, Workspace
+from netogeny.centrality.standouts import brokers
 from netogeny.core.graph import Graph
-from netogeny.core.parallel import named_stream
+from netogeny.core.significance import LEVEL
 from netogeny.drawing.picture import draw
 from netogeny.growth.attachment import attachment_kernel
 from netogeny.growth.history_summary import history_summary
@@ -19,10 +22,10 @@ from netogeny.measures.communities import best_modularity, communities
 from netogeny.measures.degrees import degree_sd
 from netogeny.mechanisms.identification import identify_briefly
 from netogeny.nulls.comparison import Comparison, compare_fitted, fit_models
-from netogeny.nulls.degree_nulls import measure_nulls, null_count
 from netogeny.resilience.percolation import percolate
 from netogeny.structure.attributes import telling_attributes
 from netogeny.structure.community_test import CommunityStructure, judge_communities
+from netogeny.structure.direction import direction_structure
 from netogeny.structure.homophily import Homophily, homophily
 from netogeny.structure.motif_profile import (
     MotifProfile,
@@ -30,10 +33,13 @@ from netogeny.structure.motif_profile import (
     judge_motifs,
     motif_counts,
 )
+from netogeny.structure.nestedness import nestedness
+from netogeny.structure.rich_club import RichClub, club_edges, club_sizes, judge_rich_club
 from netogeny.tails.analysis import analyze_tail
+from netogeny.weighted.signs import balance
+from netogeny.weighted.strengths import has_signs, has_weights
+from netogeny.weighted.structure import weight_structure
 
-# The fewest null graphs that give a two-sided test at 5%.
-_STRUCTURE_SAMPLES = 39
 # Node attributes tested for homophily. More would crowd the report.
 _MOST_ATTRIBUTES = 3
 # Steps that counting the motifs of one graph may take: about a second.
@@ -54,6 +60,8 @@ class Section:
         Whether it uses one thread only. Such sections run beside one another, before the rest.
     needs
         An earlier section without which this one is left out.
+    on_nulls
+        What it needs measured on the shared null graphs, to read from `Workspace.on_nulls`.
     headline
         For a section that answers the headline question, its label on the first screen.
     surprise
@@ -67,6 +75,7 @@ class Section:
     applies: Callable[[Graph], bool] = lambda graph: True
     serial: bool = False
     needs: str | None = None
+    on_nulls: NullStatistic | None = None
     headline: str | None = None
     surprise: Callable[[Any], float] | None = None
     sources: tuple[str, ...] = ()
@@ -82,33 +91,22 @@ def _comparison(work: Workspace, rng: Generator) -> Comparison:
     return compare_fitted(work.graph, lambda _: known, models, None, work.samples, rng, brief=True)
 
 
-def _structure_nulls(work: Workspace) -> list[tuple[Any, Any]]:
-    """Take modularity and motif counts on the same null graphs."""
-    size = affordable_size(work.graph, _MOTIF_WORK)
-
-    def structure(null: Graph, rng: Generator) -> tuple[Any, Any]:
-        return (
-            best_modularity(null, rng=rng) if "communities" in work.wanted else None,
-            motif_counts(null, size=size) if "motifs" in work.wanted else None,
-        )
-
-    if "structure" not in work.results:
-        samples = work.samples or min(null_count(work.null, None), _STRUCTURE_SAMPLES)
-        rng = named_stream(work.seed, "structure")
-        work.results["structure"] = measure_nulls(work.null, structure, samples, rng, None)
-    return work.results["structure"]
-
-
 def _communities(work: Workspace, rng: Generator) -> CommunityStructure:
-    scores = [score for score, _ in _structure_nulls(work)]
-    return judge_communities(
-        work.graph, communities(work.graph, rng=rng), scores, null=work.null, rng=rng
-    )
+    partition, scores = communities(work.graph, rng=rng), work.on_nulls["communities"]
+    return judge_communities(work.graph, partition, scores, null=work.null, rng=rng)
+
+
+def _motif_counter(graph: Graph) -> Callable[..., dict[str, int]]:
+    return partial(motif_counts, size=affordable_size(graph, _MOTIF_WORK))
 
 
 def _motifs(work: Workspace, rng: Generator) -> MotifProfile:
-    counts = motif_counts(work.graph, size=affordable_size(work.graph, _MOTIF_WORK))
-    return judge_motifs(work.graph, counts, [null for _, null in _structure_nulls(work)])
+    counts = _motif_counter(work.graph)(work.graph)
+    return judge_motifs(work.graph, counts, work.on_nulls["motifs"])
+
+
+def _rich_club(work: Workspace, rng: Generator) -> RichClub:
+    return judge_rich_club(work.graph, work.on_nulls["rich_club"], work.null.description)
 
 
 def _homophily(work: Workspace, rng: Generator) -> tuple[Homophily, ...]:
@@ -117,6 +115,14 @@ def _homophily(work: Workspace, rng: Generator) -> tuple[Homophily, ...]:
 
 
 SECTIONS = {
+    "nodes": Section(
+        lambda work, rng: brokers(work.given, work.null, work.samples, rng),
+        surprise=lambda found: math.inf if any(found.flagged.values()) else 0.5,
+        sources=(
+            "L. C. Freeman, A set of measures of centrality based on betweenness, "
+            "Sociometry 40, 35 (1977).",
+        ),
+    ),
     "comparison": Section(
         _comparison,
         sources=(
@@ -144,13 +150,55 @@ SECTIONS = {
     ),
     "communities": Section(
         _communities,
+        on_nulls=lambda graph: best_modularity,
         surprise=lambda found: 2 * found.significant,
         sources=(
             "V. A. Traag, L. Waltman and N. J. van Eck, From Louvain to Leiden: guaranteeing "
             "well-connected communities, Sci. Rep. 9, 5233 (2019).",
         ),
     ),
-    "motifs": Section(_motifs),
+    "motifs": Section(_motifs, on_nulls=_motif_counter),
+    "rich_club": Section(
+        _rich_club,
+        lambda graph: graph.sides is None,
+        on_nulls=lambda graph: partial(club_edges, sizes=club_sizes(graph)),
+        sources=(
+            "V. Colizza, A. Flammini, M. A. Serrano and A. Vespignani, Detecting rich-club "
+            "ordering in complex networks, Nature Physics 2, 110 (2006).",
+        ),
+    ),
+    "nestedness": Section(
+        lambda work, rng: nestedness(work.graph, samples=work.null_samples, rng=rng),
+        lambda graph: graph.sides is not None,
+        surprise=lambda found: 1,
+        sources=(
+            "M. Almeida-Neto and others, A consistent metric for nestedness analysis in "
+            "ecological systems, Oikos 117, 1227 (2008).",
+        ),
+    ),
+    "weights": Section(
+        lambda work, rng: weight_structure(work.given, samples=work.samples, rng=rng),
+        has_weights,
+        surprise=lambda found: 1.2,
+        sources=(
+            "A. Barrat, M. Barthélemy, R. Pastor-Satorras and A. Vespignani, The architecture "
+            "of complex weighted networks, PNAS 101, 3747 (2004).",
+        ),
+    ),
+    "balance": Section(
+        lambda work, rng: balance(work.given, samples=work.samples, rng=rng),
+        has_signs,
+        surprise=lambda found: 2 * (found.p_value <= LEVEL),
+        sources=("D. Cartwright and F. Harary, Structural balance, Psychol. Rev. 63, 277 (1956).",),
+    ),
+    "direction": Section(
+        lambda work, rng: direction_structure(work.given, samples=work.null_samples, rng=rng),
+        lambda graph: graph.directed,
+        surprise=lambda found: 1.5,
+        sources=(
+            "A. Broder and others, Graph structure in the Web, Computer Networks 33, 309 (2000).",
+        ),
+    ),
     "homophily": Section(_homophily, surprise=lambda found: 1, serial=True),
     "robustness": Section(
         lambda work, rng: percolate(

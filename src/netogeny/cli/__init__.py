@@ -20,7 +20,7 @@ from netogeny.core.files import discard_drafts
 from netogeny.core.phrases import printable
 
 # The arguments by which commands name a file to write.
-_OUTPUTS = ("output", "node_table")
+_OUTPUTS = ("output", "node_table", "edge_table", "save_missing")
 
 # Exit statuses, as shells use them: a usage error, 128 + SIGINT and 128 + SIGPIPE.
 _MISTAKE = 2

@@ -12,7 +12,7 @@ from netogeny.models.static.branching import Branching
 from netogeny.models.static.theory import RandomGraphTheory
 from netogeny.models.theory import Theory
 from netogeny.nulls.runs import over_runs
-from netogeny.resilience.percolation import ATTACKS
+from netogeny.resilience.attacks import ATTACK_TITLES
 from netogeny.studies.comparisons import histograms
 from netogeny.studies.merging import data_columns
 from netogeny.tails.curves import log_bins, mean_excess
@@ -117,7 +117,7 @@ def age_charts(members: list[Member]) -> list[Chart]:
 def percolation_charts(members: list[Member]) -> list[Chart]:
     """The largest component against the share removed, a chart for each attack."""
     charts = []
-    for attack, title in ATTACKS.items():
+    for attack, title in ATTACK_TITLES.items():
         curves = []
         for label, rows, theory in members:
             if (own := rows.filter(attack=attack)).height:

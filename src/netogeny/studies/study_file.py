@@ -20,7 +20,7 @@ from netogeny.io.text import decode, load_bytes, name_of
 from netogeny.measures.registry import measure_named
 from netogeny.models.base import Parameter, parameters
 from netogeny.models.registry import family_named
-from netogeny.resilience.percolation import ATTACKS
+from netogeny.resilience.attacks import ATTACK_TITLES
 from netogeny.studies.study import Comparison, Group, Recording, Study, written
 
 StudyLike: TypeAlias = PathLike | Mapping[str, Any]
@@ -204,7 +204,7 @@ def _recording(table: Any) -> Recording:
         if name in _COLUMNS or not re.match(r"\w", name):  # Polars takes * and ^...$ for patterns.
             raise ValueError(f"{name!r} cannot name a column; register the measure by another name")
     for attack in recording.percolation:
-        OneOf(ATTACKS)("percolation", attack)
+        OneOf(ATTACK_TITLES)("percolation", attack)
     if not recording.tables:
         raise ValueError("nothing is recorded; name some measures, or set degrees = true")
     return recording

@@ -1,5 +1,7 @@
 from .attachment import attachment_kernel as attachment_kernel
 from .comparison import comparison as comparison
+from .core_periphery import nested_matrix as nested_matrix
+from .core_periphery import rich_club_curve as rich_club_curve
 from .drawing import network as network
 from .growth import degree_by_age as degree_by_age
 from .growth import degree_law as degree_law
@@ -11,6 +13,8 @@ from .growth import size_through_time as size_through_time
 from .identification import feature_map as feature_map
 from .measures import clustering_spectrum as clustering_spectrum
 from .measures import distance_distribution as distance_distribution
+from .navigation import search_steps as search_steps
+from .nodes import centrality_by_degree as centrality_by_degree
 from .random_graphs import mixing_curve as mixing_curve
 from .robustness import giant_component as giant_component
 from .robustness import immunisation as immunisation
@@ -30,3 +34,7 @@ from .tails import mean_excess as mean_excess
 from .tails import pdf as pdf
 from .two_sample import qq as qq
 from .two_sample import two_samples as two_samples
+from .weights import bow_tie as bow_tie
+from .weights import signed_triangles as signed_triangles
+from .weights import strength_by_degree as strength_by_degree
+from .weights import strength_distribution as strength_distribution

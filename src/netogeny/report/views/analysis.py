@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from netogeny.analysis import narrative
 from netogeny.analysis.pipeline import Analysis
 from netogeny.core.phrases import first_sentence
-from netogeny.report.blocks import Block, Facts, Figure, Section, Text, layout, present
+from netogeny.report.blocks import Block, Facts, Figure, Section, Table, Text, layout, present
 from netogeny.report.plots.measures import clustering_spectrum, distance_distribution
 from netogeny.report.views import robustness, tails
 from netogeny.report.views.drawing import picture
@@ -16,6 +16,9 @@ from netogeny.report.views.measures import measure_blocks
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+# Rows of the table of nodes. Each adds about half a kilobyte to the page.
+_MOST_NODES = 500
 
 
 @layout.register
@@ -75,6 +78,17 @@ def _measures(analysis: Analysis) -> Section:
     return Section("Measures", [facts, *[details] * bool(details.blocks)], page_only=True)
 
 
+def _nodes(analysis: Analysis) -> list[Section]:
+    """The key nodes, with a table of all nodes, or of those with the highest betweenness."""
+    section, nodes = present(analysis.nodes), analysis.nodes.table
+    shown = nodes.sort("betweenness", descending=True, maintain_order=True).head(_MOST_NODES)
+    caption = "Every node."
+    if shown.height < nodes.height:
+        caption = f"The {_MOST_NODES} of highest betweenness; `netogeny nodes` gives them all."
+    table = replace(Table.of(shown, caption, _MOST_NODES), sortable=True)
+    return [replace(section, blocks=[*section.blocks, table])]
+
+
 def _comparison(analysis: Analysis) -> list[Section]:
     section = present(analysis.comparison)
     kept = [block for block in section.blocks if not isinstance(block, Section)]
@@ -114,6 +128,7 @@ def _overlay(plot: Callable[..., "Axes"], curves: dict[str, Any], *, ax: "Axes")
 
 # The sections that a report shows otherwise than their own views do.
 _VIEWS: dict[str, Callable[[Analysis], list[Section]]] = {
+    "nodes": _nodes,
     "comparison": _comparison,
     "tail": _tail,
     "homophily": lambda analysis: [present(result) for result in analysis.homophily],

@@ -12,7 +12,7 @@ from netogeny.report.blocks import Block, Diagram, Facts, Figure, Later, Section
 from netogeny.report.plots.drawing import network, node_colours, node_radii
 
 # The drawing's own units. The page scales it to the room that it has.
-_WIDTH, _HEIGHT, _MARGIN = 900, 720, 24
+_WIDTH, _HEIGHT, _MARGIN, _LONGEST_EDGE = 900, 720, 24, 110
 
 
 @layout.register
@@ -47,8 +47,10 @@ def picture(drawing: Drawing, remark: str = "") -> Block:
 
 def _diagram(drawing: Drawing, still: Figure) -> Diagram:
     extent = np.maximum(np.ptp(drawing.positions, axis=0), 1e-9)
-    scale = min(80, *((np.array([_WIDTH, _HEIGHT]) - 2 * _MARGIN) / extent))
-    points = (drawing.positions - drawing.positions.min(axis=0)) * scale
+    fitting = min((np.array([_WIDTH, _HEIGHT]) - 2 * _MARGIN) / extent)
+    scale = min(_LONGEST_EDGE, fitting) if drawing.laid_out else fitting
+    x, y = drawing.positions.T
+    points = np.column_stack([x - x.min(), y.max() - y]) * scale  # A page's y runs downward.
     points += [(_WIDTH - extent[0] * scale) / 2, _MARGIN]
     degrees = drawing.graph.degrees.tolist()
     return Diagram(
