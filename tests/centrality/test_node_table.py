@@ -34,6 +34,7 @@ def test_a_planted_broker_is_named(bridged, effort):
     assert {0, 1, 150, 151, 300} <= set(found.table.filter("flagged")["id"])
     near = nx.ego_graph(bridged.to_networkx(), 300, 3)  # Paths funnel through these.
     assert set(found.table.filter("flagged")["id"]) <= set(near) and len(near) < 70
+    assert found.table.filter("flagged")["betweenness_z"].min() > 2.5
     assert ("betweenness_error" in found.table.columns) == ("sources" in effort)
 
 
@@ -59,6 +60,12 @@ def test_nobody_stands_out_where_degree_says_it_all(edges):
     found = key_nodes(edges, samples=39, rng=1)
     assert not found.table["flagged"].any()
     assert "No node is more central" in found.finding and "Key nodes" in found.to_html()
+
+
+def test_sampling_noise_flags_nobody_on_a_ring():
+    ring = [(v, (v + step) % 1500) for v in range(1500) for step in (1, 2)]
+    found = key_nodes(ring, centralities=["betweenness", "harmonic"], samples=39, sources=64, rng=1)
+    assert found.flagged == {"betweenness": 0, "harmonic": 0}
 
 
 def test_networks_without_edges():

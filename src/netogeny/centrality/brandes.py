@@ -15,10 +15,12 @@ Computing 76, 106-119 (2015).
 
 import numpy as np
 
+from netogeny.core.intrinsics import prefetch
 from netogeny.core.kernel import kernel
 from netogeny.core.types import Array, Floats, Int32s, Int64s
 from netogeny.measures.paths.float_lanes import (
     below,
+    fetch,
     filled,
     load,
     over,
@@ -32,6 +34,8 @@ from netogeny.measures.paths.float_lanes import (
 # Paths are counted in this unit, which cancels. It lets counts reach 10^600, as they do across a
 # lattice of 1000 by 1000, while 2^31 nodes divided by it are still a finite number.
 _ONE_PATH = 2.0**-990
+# Beyond this many nodes, rows are fetched from memory this many steps before they are needed.
+_NODES_IN_CACHE, _AHEAD = 20_000, 8
 
 
 @kernel
@@ -65,6 +69,9 @@ def steps_by_level(
         first = n_steps
         for i in range(width):
             v, here = front[i], searches[i]
+            if i + np.uint64(2 * _AHEAD) < width:
+                prefetch(indptr, front[i + np.uint64(2 * _AHEAD)])
+                prefetch(indices, indptr[front[i + np.uint64(_AHEAD)]])
             for j in range(np.uint64(indptr[v]), np.uint64(indptr[v + np.uint64(1)])):
                 new = here & ~marks[np.uint32(indices[j]), 0]
                 steps[n_steps, 0], steps[n_steps, 1], steps[n_steps, 2] = v, j, new
@@ -153,9 +160,14 @@ def add_dependencies(
     start and end as zeros.
     """
     zero, sources, last = filled(0.0), load(batch_weights, 0), len(steps) - 1
+    large = len(reached) > _NODES_IN_CACHE
     for lane in range(len(batch)):
         paths[batch[lane], lane] = _ONE_PATH
     for i in range(len(steps)):
+        if large:
+            coming = np.uint64(min(i + _AHEAD, last))
+            fetch(paths, steps[coming, 0])
+            fetch(paths, indices[steps[coming, 1]])
         v, u, along = steps[i, 0], indices[steps[i, 1]], steps[i, 2]
         store(paths, u, where(along, plus(load(paths, u), load(paths, v)), load(paths, u)))
     # From here on, `paths` holds what each path to a node carries for that node as its target, and
@@ -164,6 +176,11 @@ def add_dependencies(
         store(paths, node, over(filled(node_weights[node]), load(paths, node)))
     for back in range(len(steps)):
         step = np.uint64(last - back)
+        if large:
+            coming = np.uint64(max(last - back - _AHEAD, 0))
+            fetch(beyond, steps[coming, 0])
+            fetch(beyond, indices[steps[coming, 1]])
+            fetch(paths, indices[steps[coming, 1]])
         v, u, along = steps[step, 0], indices[steps[step, 1]], steps[step, 2]
         carried = plus(load(paths, u), load(beyond, u))
         store(beyond, v, where(along, plus(load(beyond, v), carried), load(beyond, v)))

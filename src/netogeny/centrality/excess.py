@@ -2,11 +2,14 @@
 
 A centrality is first divided by its mean over the nodes, so that a network whose paths are all
 long does not make every node a broker, and then its cube root is taken, which makes skewed values
-nearly normal (Wilson and Hilferty). Each graph, real or random, gets z-scores from all the other
-graphs, and these are divided by the others' record for nodes of similar degree, since some degrees
-and centralities have far longer tails than others. A node's p-value is the chance that the highest
-score of a whole random graph is as high as its own (Westfall and Young), which allows for the
-number of nodes and of centralities.
+nearly normal (Wilson and Hilferty). Each graph gets z-scores from the random graphs other than
+itself, and these are divided by those graphs' record for nodes of similar degree, since some
+degrees and centralities have far longer tails than others. A node's p-value is the chance that the
+highest score of a whole random graph is as high as its own (Westfall and Young), which allows for
+the number of nodes and of centralities.
+
+The real network takes no part in scoring the random ones. Its true outliers would widen the spread
+there, and so lower the bar for its ordinary nodes.
 """
 
 from collections.abc import Mapping, Sequence
@@ -86,19 +89,20 @@ def excesses(
     """
     found, highest = {}, []
     for name, (values, errors) in observed.items():
-        rows = np.array([classes.summary(values), *(null[name] for null in nulls)])
-        if np.isnan(rows).any():
+        rows = np.array([null[name] for null in nulls])
+        if np.isnan(rows).any() or np.isnan(values).any():
             continue
         mean, spread = _among_the_others(classes, rows[:, 1], rows[:, 2])
         tops = np.full((classes.bands.max() + 1, len(rows)), -np.inf)
-        np.maximum.at(tops, classes.bands, ((rows[:, 3] - mean) / spread).T)
-        second, first = np.sort(tops, axis=1).T[-2:, :, None]
-        records = np.maximum(np.where(tops == first, second, first), _LEAST_RECORD)
-        # Less its error, an estimate cannot stand out merely by lying beside a sampled source.
-        z = (np.cbrt(_shares(values, errors)) - mean[0, classes.of]) / spread[0, classes.of]
-        score = z / records[classes.bands[classes.of], 0]
-        found[name] = rows[1:, 0].mean(axis=0)[classes.of], z, score
-        highest.append((tops / records).max(axis=0)[1:])
+        np.maximum.at(tops, classes.bands, ((rows[:, 3] - mean[1:]) / spread[1:]).T)
+        second, first = np.maximum(np.sort(tops, axis=1).T[-2:, :, None], _LEAST_RECORD)
+        highest.append((tops / np.where(tops == first, second, first)).max(axis=0))
+        # Sampling may be noisier here than on the random graphs, so a node's own error counts too.
+        roots = np.cbrt(_shares(values))
+        doubt = roots - np.cbrt(_shares(values, errors))
+        z = (roots - mean[0, classes.of]) / np.hypot(spread[0, classes.of], doubt)
+        score = z / first[classes.bands[classes.of], 0]
+        found[name] = rows[:, 0].mean(axis=0)[classes.of], z, score
     return {
         name: Excess(expected, z, _chance_as_high(score, np.max(highest, axis=0)))
         for name, (expected, z, score) in found.items()
@@ -112,13 +116,14 @@ def _shares(values: Floats, errors: Floats | float = 0) -> Floats:
 def _among_the_others(
     classes: DegreeClasses, means: Floats, variances: Floats
 ) -> tuple[Floats, Floats]:
-    """For each graph (a row) and class, give the mean and spread over all the other graphs."""
-    others, centre = len(means) - 1, means[1:].mean(axis=0)
-    offsets = means - centre
-    squares = offsets**2 + variances
-    offset = (offsets.sum(axis=0) - offsets) / others
+    """Give each class's mean and spread over all the random graphs, then over all but each one."""
+    centre, none = means.mean(axis=0), np.zeros(len(classes.sizes))
+    others = len(means) - np.append(0, np.ones(len(means)))[:, None]
+    offsets = np.vstack([none, means - centre])
+    squares = offsets**2 + np.vstack([none, variances])
+    offset = -offsets / others
     scatter = classes.sizes * (squares.sum(axis=0) - squares - others * offset**2)
-    freedom = np.bincount(classes.bands, classes.sizes * others - 1)
+    freedom = np.bincount(classes.bands, classes.sizes) * others - np.bincount(classes.bands)
     pooled = np.array([np.bincount(classes.bands, row) for row in scatter]) / freedom
     variance = np.maximum(pooled, 0)[:, classes.bands] * (1 + 1 / (classes.sizes * others))
     mean = centre + offset

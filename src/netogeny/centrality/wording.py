@@ -31,33 +31,32 @@ def finding(leaders: "pl.DataFrame", counts: Mapping[str, int], nodes: int, roug
     """Name the nodes that stand out in the first centrality that has any, or else the top node."""
     name = next((name for name, count in counts.items() if count), None)
     if name is None:
-        verdict = f"No node is more central than its degree explains, of {nodes:,} tested"
+        verdict = f"no node is more central than its degree explains ({nodes:,} tested)"
         if rough:
             verdict = (
-                "No node could be shown to be more central than its degree explains, but so few "
+                "no node could be shown to be more central than its degree explains; so few "
                 "random networks reveal only the most extreme"
             )
         top = leaders.head(2).to_dicts()
         if top and top[0]["value"] > (1 + 1e-6) * top[-1]["value"]:
-            highest = (
-                f"{_subject(top[0]['node'])} has the highest {CENTRALITIES[top[0]['centrality']]}."
-            )
-            return f"{highest} {verdict}." if counts else highest
-        return f"{verdict}." if counts else f"The network has {counted(nodes, 'node')}."
+            title = CENTRALITIES[top[0]["centrality"]]
+            highest = f"{_subject(top[0]['node'])} has the highest {title}"
+            return f"{highest}, but {verdict}." if counts else f"{highest}."
+        return f"{verdict.capitalize()}." if counts else f"The network has {counted(nodes, 'node')}."
     first, *rest = leaders.filter(centrality=name, flagged=True).head(_NAMED).to_dicts()
     far = "far " if first["ratio"] >= _FAR else ""
     claim = f"brokers {far}more" if name == "betweenness" else f"is {far}more central"
     sentence = (
         f"{_subject(first['node'])} {claim} than its degree explains: its share of "
         f"{CENTRALITIES[name]} is {number(first['ratio'], 2 if far else 3)} times that of a node "
-        f"with {counted(first['degree'], 'neighbour')} in a random network."
+        f"of the same degree ({first['degree']:,}) in a random network."
     )
     if not rest:
         return f"{sentence} No other node stands out in this way."
     led = listed([_in_sentence(row["node"]) for row in rest])
     if counts[name] == 1 + len(rest):
         return f"{sentence} Only {led} also {'stand' if rest[1:] else 'stands'} out in this way."
-    return f"{sentence} In all {counts[name]:,} of {nodes:,} nodes stand out so; next come {led}."
+    return f"{sentence} Next come {led}; in all, {counts[name]:,} of {nodes:,} nodes stand out."
 
 
 def method(

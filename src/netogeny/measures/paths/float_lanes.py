@@ -13,6 +13,8 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, models, register_model
 
+from netogeny.core.intrinsics import prefetch
+from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.lanes import lane_rows
 from netogeny.core.types import Floats
 
@@ -78,6 +80,14 @@ def store(typing: Any, rows: Any, row: Any, values: Any) -> Any:
         return context.get_dummy_value()
 
     return types.void(rows, types.intp, _floats), generate
+
+
+@no_refcounts
+@kernel
+def fetch(rows: Floats, row: int) -> None:
+    """Start loading a row, one cache line of eight floats at a time."""
+    for column in range(0, WIDTH, 8):
+        prefetch(rows, WIDTH * np.int64(row) + column)
 
 
 @intrinsic
