@@ -9,7 +9,9 @@ import time
 
 import pytest
 
+import netogeny
 from netogeny import __version__
+from netogeny.cli.questions import QUESTIONS
 from netogeny.core.discovery import import_modules
 from netogeny.core.files import whole_file
 
@@ -31,6 +33,9 @@ def test_help_and_version_import_nothing_heavy():
 
 @pytest.mark.parametrize("name", import_modules("netogeny.cli.commands"))
 def test_each_command_has_an_example_and_takes_json(cli, name):
+    (functions,) = (commands[name] for commands in QUESTIONS.values() if name in commands)
+    assert set(functions) <= set(netogeny.__all__)
+    name = name.replace("_", "-")
     words = cli(name, "--help").out
     assert "Example" in words
     assert f"netogeny {name}" in words.partition("Example")[2]

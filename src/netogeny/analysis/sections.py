@@ -32,6 +32,7 @@ from netogeny.structure.motif_profile import (
     affordable_size,
     judge_motifs,
     motif_counts,
+    motif_profile,
 )
 from netogeny.structure.nestedness import nestedness
 from netogeny.structure.rich_club import RichClub, club_edges, club_sizes, judge_rich_club
@@ -101,8 +102,10 @@ def _motif_counter(graph: Graph) -> Callable[..., dict[str, int]]:
 
 
 def _motifs(work: Workspace, rng: Generator) -> MotifProfile:
+    if work.given.directed:
+        return motif_profile(work.given, samples=work.null_samples, rng=rng)
     counts = _motif_counter(work.graph)(work.graph)
-    return judge_motifs(work.graph, counts, work.on_nulls["motifs"])
+    return judge_motifs(work.graph, counts, work.on_nulls["motifs"], work.null)
 
 
 def _rich_club(work: Workspace, rng: Generator) -> RichClub:

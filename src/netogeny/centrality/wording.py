@@ -42,7 +42,9 @@ def finding(leaders: "pl.DataFrame", counts: Mapping[str, int], nodes: int, roug
             title = CENTRALITIES[top[0]["centrality"]]
             highest = f"{_subject(top[0]['node'])} has the highest {title}"
             return f"{highest}, but {verdict}." if counts else f"{highest}."
-        return f"{verdict.capitalize()}." if counts else f"The network has {counted(nodes, 'node')}."
+        return (
+            f"{verdict.capitalize()}." if counts else f"The network has {counted(nodes, 'node')}."
+        )
     first, *rest = leaders.filter(centrality=name, flagged=True).head(_NAMED).to_dicts()
     far = "far " if first["ratio"] >= _FAR else ""
     claim = f"brokers {far}more" if name == "betweenness" else f"is {far}more central"

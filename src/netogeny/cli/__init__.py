@@ -10,10 +10,11 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, NoReturn
 
-from cyclopts import App, CycloptsError, Parameter
+from cyclopts import App, CycloptsError, Group, Parameter
 
 from netogeny import __version__
 from netogeny.cli.common import Common
+from netogeny.cli.questions import QUESTIONS
 from netogeny.core.discovery import import_modules
 from netogeny.core.errors import AmbiguousError
 from netogeny.core.files import discard_drafts
@@ -37,8 +38,12 @@ def build_app() -> App:
         help_format="plaintext",
         default_parameter=Parameter(negative=()),
     )
+    groups = {}
+    for question, commands in QUESTIONS.items():
+        groups |= dict.fromkeys(commands, Group.create_ordered(question))
+    places = {name: place for place, name in enumerate(groups)}
     for name, module in import_modules("netogeny.cli.commands").items():
-        app.command(getattr(module, name))
+        app.command(getattr(module, name), group=groups.get(name), sort_key=places.get(name))
     app.register_install_completion_command(add_to_startup=False)
     return app
 

@@ -1,1 +1,1 @@
-"""Numbers of one network."""
+"""How large, clustered and spread out is a network?"""
