@@ -1,63 +1,111 @@
-"""The attachment kernel: how a node's chance of gaining a link depends on its degree."""
+"""Why nodes gained links: degree, age, fitness and the other causes, fitted together."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from netogeny.core.checks import FLAG
-from netogeny.core.phrases import number, span
+from netogeny.core.checks import FLAG, Number
+from netogeny.core.errors import NotApplicableError
+from netogeny.core.graph import Graph, cached
+from netogeny.core.limits import require_memory
+from netogeny.core.parallel import parallel_map
+from netogeny.core.phrases import percent
 from netogeny.core.result import Result
 from netogeny.core.seeds import as_generator
-from netogeny.core.types import Floats, GraphLike, Seed
-from netogeny.growth.choices import Choices, choices
+from netogeny.core.types import GraphLike, Seed
+from netogeny.growth.causes import checks, sentences
+from netogeny.growth.causes.choices import Choices, read_choices
+from netogeny.growth.causes.design import POWER, SHIFT, affordable_groups, build_design
+from netogeny.growth.causes.kernel_shape import Interval, KernelFit, by_degree, held, kernel_fit
+from netogeny.growth.causes.likelihood import Fit, fit
+from netogeny.growth.causes.likeness import OwnCause, attribute_causes, own_causes
+from netogeny.growth.causes.sizes import INGREDIENTS, Z_CLAIM, Size, ingredient_of, sizes
+from netogeny.growth.clock import moment_name
+from netogeny.io.convert import as_graph
 from netogeny.measures.projection import with_sides
 
 if TYPE_CHECKING:
     import polars as pl
 
-_FEWEST_CHOICES = 20
-_POWERS = (-2.0, 4.0)
-_DROP = 1.920729  # Half the 95% point of chi-square(1).
-_EFFECT = 5.413783  # Half its 99.9% point: below this gain, degree has no effect to shape.
+# The work of a fit, in pairs of a choice and a candidate, with the memory that each takes in all
+# the fits that are alive at once. `analyze` and `explain` spend the share after them.
+_WORK, _BYTES_A_PAIR, _QUICK_EFFORT = 6e6, 250, 0.12
 # Rules within this much log-likelihood, after Akaike's penalty, are not told apart.
 _DECISIVE = 5.0
-
-Interval = tuple[float, float]
-_UNKNOWN = (math.nan, math.nan)
-
-
-@dataclass(frozen=True)
-class KernelFit:
-    """A fit of (k + offset)^power, with 95% profile intervals: NaN for a parameter held fixed,
-    and infinite at an end that the data do not bound."""
-
-    power: float
-    power_interval: Interval
-    offset: float
-    offset_interval: Interval
-    log_likelihood: float
+# Ties are mentioned when the largest moment holds this share of the links.
+_COARSE = 0.02
 
 
 @dataclass(frozen=True)
 class AttachmentKernel(Result):
-    """The weight (k + offset)^power with which nodes of degree k were chosen, over `choices` links.
+    """The rule by which nodes gained links, with all its causes fitted together.
 
-    `power` and `offset` are fitted together. Where degree has no detectable effect the offset
-    means nothing: it is NaN, and the power is that of `without_offset`. `linear` holds the power
-    at 1. `table` is the kernel fitted freely in bins of degree, with `fitted` on the same scale.
-    `rules` compares uniform attachment, preferential attachment and triangle closing.
+    Attributes
+    ----------
+    finding, method : str
+        What was found and how, in sentences.
+    power, power_interval : float, tuple of float
+        The power in the weight (k + offset)^power at degree k, other causes being equal, and its
+        95% interval.
+    offset, offset_interval : float, tuple of float
+        The offset, which is NaN where degree has no clear effect.
+    causes : polars.DataFrame
+        Each `cause` with its `size`, the 95% interval from `low` to `high`, its `verdict`, its
+        `share` in predicting later links, its size with `shuffled` times, and whether the real size
+        is `beyond_shuffle`.
+    order_matters : bool
+        Whether the order of the edges can be told from a random one. If not, every verdict is
+        "undecided".
+    predictive_gain : float
+        Log-likelihood gained over uniform choice, in nats a link, on the last fifth of the choices
+        by a fit to the others.
+    parts : polars.DataFrame
+        The sizes for "newcomers" and "older nodes", and for the "earlier" and "later" choices, with
+        whether each `differs` from its counterpart.
+    changed_at : str or None
+        The time at which the rule changed, if it did.
+    choices : int
+        The number of links that the fit used.
+    without_offset, linear : KernelFit
+        The joint fit with the offset held at 0 (or at 1 if nodes without links can be chosen), and
+        with the power held at 1.
+    table : polars.DataFrame
+        The `weight` found in each bin of degrees, beside the `fitted` one and the `raw` rate that
+        allows for no other cause.
+    rules : polars.DataFrame
+        Uniform attachment, preferential attachment and triangle closing, each with no other cause,
+        beside the joint fit.
+    best_rule : str
+        The simplest of the `rules` that is not clearly behind.
+
+    See Also
+    --------
+    attachment_kernel : The function that gives this result.
+
+    Examples
+    --------
+    >>> import netogeny as ng
+    >>> attachment_kernel(ng.UniformAttachment(1000, 3).sample(rng=1)).best_rule
+    'uniform attachment'
     """
 
     view = "attachment"
 
+    finding: str
+    method: str
     power: float
     power_interval: Interval
     offset: float
     offset_interval: Interval
+    causes: "pl.DataFrame"
+    order_matters: bool
+    predictive_gain: float
+    parts: "pl.DataFrame"
+    changed_at: str | None
     choices: int
     without_offset: KernelFit
     linear: KernelFit
@@ -66,229 +114,229 @@ class AttachmentKernel(Result):
     best_rule: str
 
     @property
-    def finding(self) -> str:
-        low, high = self.power_interval
-        if low <= 0 <= high:
-            shape = "New links show no clear preference by degree"
-        elif high < 0:
-            shape = "New links avoid well-connected nodes"
-        else:
-            pace = "less than in" if high < 1 else "more than in" if low > 1 else "consistent with"
-            shape = f"New links favour well-connected nodes, {pace} proportion to degree"
-        return (
-            f"{shape} (power {number(self.power, 3)}, 95% interval {span((low, high))}); "
-            f"the rule that best predicts them is {self.best_rule}."
-        )
+    def ingredients(self) -> dict[str, str]:
+        """Whether each ingredient is "present", "absent" or "undecided", in the words of `explain`.
 
-    @property
-    def method(self) -> str:
-        return (
-            f"The attachment kernel (k + offset)^power was fitted by maximum likelihood to "
-            f"{self.choices:,} choices of a target among the nodes present at the time, with 95% "
-            "profile intervals; it shows association with degree, not its cause."
-        )
+        A reversed effect counts as absent. Nearness and groups are never absent, since the node
+        attributes need not hold the places or groups that matter.
+        """
+        found = dict.fromkeys(INGREDIENTS, "undecided")
+        for cause, verdict in self.causes.select("cause", "verdict").rows():
+            if (name := ingredient_of(cause)) and (name == cause or verdict == "present"):
+                found[name] = "absent" if verdict == "reversed" else verdict
+        return found
 
 
 def attachment_kernel(
-    graph: GraphLike, *, newcomers_only: bool = False, ordered: bool = False, rng: Seed = 0
+    graph: GraphLike,
+    *,
+    attributes: Iterable[str] | None = None,
+    causes: Mapping[str, OwnCause] | None = None,
+    newcomers_only: bool = False,
+    ordered: bool = False,
+    effort: float = 1.0,
+    rng: Seed = 0,
 ) -> AttachmentKernel:
-    """Fit how the chance of gaining a link depends on degree, in a network with times.
+    """Fit why nodes gained links, in a network with times.
 
-    A newcomer chooses the older nodes that it links to. Between two older nodes, the edge's
-    first node chooses its second. Takes time close to O(n + E).
+    Each link is a choice among the nodes present at the time [1]_. A candidate's weight is the
+    product of (degree + offset)^power and of factors for its age, its recent activity, a hidden
+    fitness [2]_, the neighbours that it shares with the chooser, a link from it to the chooser, and
+    its likeness to the chooser. These stand in for one another, so all are fitted together.
 
     Parameters
     ----------
-    newcomers_only
+    graph : GraphLike
+        A network with times, or a sample of a growth model.
+    attributes : iterable of str, optional
+        The node attributes whose likeness or distance is a cause. The default takes coordinates
+        and up to four others; an empty list takes none.
+    causes : mapping of str to callable, optional
+        Further causes. Each function takes arrays of choosers, candidates and times, with nodes as
+        numbers, and gives one number for each entry. Its size is the log-weight of one unit.
+    newcomers_only : bool, default False
         Use only newcomers' links: for data in which the order of an edge's ends means nothing.
-    ordered
+    ordered : bool, default False
         Take the order of the edges as time, in a network that has no times.
-    rng
-        Shuffles the targets that one node chose at one moment.
+    effort : float, default 1
+        A multiple of the usual limit on work, past which a random subset of the targets is fitted.
+    rng : int or numpy.random.Generator, default 0
+        Draws that subset, and the shuffled times of the control.
+
+    Returns
+    -------
+    AttachmentKernel
+        The size, interval and verdict of each cause, and the checks on them.
+
+    Raises
+    ------
+    NotApplicableError
+        If the network has no times, a single moment, or fewer than 20 links to older nodes.
+
+    See Also
+    --------
+    forecast : Grow the network onward by the fitted rule.
+    evolve : Follow measures through the history.
+
+    References
+    ----------
+    .. [1] J. Overgoor, A. R. Benson and J. Ugander, "Choosing to grow a graph", WWW (2019).
+    .. [2] G. Bianconi and A.-L. Barabási, Europhys. Lett. 54, 436 (2001).
 
     Examples
     --------
     >>> import netogeny as ng
-    >>> low, high = attachment_kernel(ng.BarabasiAlbert(5000, 3).sample(rng=1)).power_interval
+    >>> kernel = attachment_kernel(ng.BarabasiAlbert(2000, 3).sample(rng=1))
+    >>> low, high = kernel.power_interval
     >>> 0.8 < low < 1 < high < 1.2
     True
+    >>> kernel.ingredients["preference"], kernel.ingredients["ageing"]
+    ('present', 'absent')
     """
+    import polars as pl
+
     FLAG("newcomers_only", newcomers_only)
     FLAG("ordered", ordered)
-    graph = with_sides(graph).simple
-    if graph.times is None and graph.births is None and not ordered:
-        raise ValueError(
-            "the attachment kernel needs a network with times; if its edges are listed in order "
-            "of arrival, say so with the option ordered"
+    work, rng = _WORK * Number(0, above=True)("effort", effort), as_generator(rng)
+    own = own_causes({} if causes is None else causes)
+    if taken := [cause.name for cause in own if ingredient_of(cause.name)]:
+        raise ValueError(f"causes must not take the name of a built-in cause; got {taken[0]!r}")
+    choices = read_choices(with_sides(graph), rng, ordered=ordered)
+    choices = choices.of_newcomers() if newcomers_only else choices
+    pair_causes = [*attribute_causes(choices, attributes), *own]
+    require_memory(_BYTES_A_PAIR * min(work, len(choices.links) * len(choices.born)), "the fit")
+    nodes = affordable_groups(choices, work, rng, everyone=bool(pair_causes))[0]
+    design = build_design(choices, nodes, pair_causes)
+    whole = fit([design])
+    if "preference" not in (found := sizes(whole)):
+        raise NotApplicableError("the nodes that could be chosen hardly differ in degree")
+
+    tasks: list[Callable[[], Any]] = [
+        partial(checks.shuffled_sizes, design, pair_causes, newcomers_only, rng.spawn(1)[0]),
+        partial(checks.split_in_time, whole),
+        partial(checks.split_by_chooser, whole),
+        partial(checks.predict_later, whole),
+        partial(held, whole, SHIFT),
+        partial(held, whole, POWER),
+        *(partial(checks.classic_rule, whole, *rule) for rule in checks.CLASSIC_RULES),
+    ]
+    shuffled, in_time, by_chooser, later, without_offset, linear, *classic = parallel_map(
+        lambda task: task(), tasks, label="Checking the fit"
+    )
+    beyond = {
+        cause: _is_beyond(size, shuffled.get(cause), Z_CLAIM) for cause, size in found.items()
+    }
+    order_matters = abs(checks.arrivals_score(choices, rng)) > checks.Z_ANY_CAUSE or any(
+        _is_beyond(size, shuffled.get(cause), checks.Z_ANY_CAUSE) for cause, size in found.items()
+    )
+    verdicts = {c: size.verdict if order_matters else "undecided" for c, size in found.items()}
+    rows = [
+        (
+            *(cause, *size.reported, verdicts[cause], later.shares.get(cause, math.nan)),
+            shuffled[cause].reported[0] if cause in shuffled else math.nan,
+            beyond[cause] and order_matters,
         )
-    made = choices(graph, as_generator(rng), newcomers_only=newcomers_only)
-    if len(made.at) < _FEWEST_CHOICES:
-        raise ValueError(
-            f"the attachment kernel needs at least {_FEWEST_CHOICES} links to nodes that were "
-            f"already there; got {len(made.at)}"
-        )
-    likelihood = _Likelihood(made)
-    # With candidates of degree 0, the plain power law would give them no weight at any power.
-    plain, linear = likelihood.fit_power(max(0, 1 - likelihood.least)), likelihood.fit_offset()
-    both = likelihood.fit_both()
-    effect = max(plain.log_likelihood, both.log_likelihood - 2) - likelihood(0, 1) > _EFFECT
-    best = both if effect else plain
-    rules = likelihood.rules(best, 2 if effect else 1)
-    contenders = rules.filter(rules["behind"] <= _DECISIVE)
+        for cause, size in found.items()
+    ]
+    columns = ["cause", "size", "low", "high", "verdict", "share", "shuffled", "beyond_shuffle"]
+
+    said, changed_at = [_NO_ORDER], None
+    if order_matters:
+        said = sentences.causes_found(found, verdicts, beyond)
+        if by_chooser and by_chooser.differ:
+            names = "for newcomers", "for older nodes"
+            said.append(sentences.parts_differ("Choosers differ", by_chooser, names))
+        if in_time and in_time[1].differ:
+            changed_at = moment_name(
+                choices.time_of(np.array([0, in_time[0], len(choices.links) - 1])), 1
+            )
+            opening = f"The rule changed, most clearly around {changed_at}"
+            said.append(sentences.parts_differ(opening, in_time[1], ("before", "after")))
+    rules = pl.DataFrame([*classic, checks.as_rule("all causes together", whole)], orient="row")
+    score = pl.col("log_likelihood") - pl.col("parameters")
+    rules = rules.with_columns(behind=score.max() - score)
+    joint, has_offset = kernel_fit(whole), found["preference"].verdict in ("present", "reversed")
     return AttachmentKernel(
-        power=best.power,
-        power_interval=best.power_interval,
-        offset=best.offset if effect else math.nan,
-        offset_interval=best.offset_interval,
-        choices=len(made.at),
-        without_offset=plain,
+        finding=" ".join([*said, *_caveats(choices)]),
+        method=_method(whole),
+        power=joint.power,
+        power_interval=joint.power_interval,
+        offset=joint.offset if has_offset else math.nan,
+        offset_interval=joint.offset_interval if has_offset else (math.nan, math.nan),
+        causes=pl.DataFrame(rows, columns, orient="row"),
+        order_matters=order_matters,
+        predictive_gain=later.gain,
+        parts=_parts_table(by_chooser, in_time and in_time[1]),
+        changed_at=changed_at,
+        choices=len(design.rows),
+        without_offset=without_offset,
         linear=linear,
-        table=likelihood.free_kernel(best),
+        table=by_degree(whole),
         rules=rules,
-        best_rule=contenders.sort("parameters", "behind")[0, "rule"],
+        best_rule=rules.filter(pl.col("behind") <= _DECISIVE).sort("parameters", "behind")[
+            0, "rule"
+        ],
     )
 
 
-class _Likelihood:
-    """The log-likelihood of the choices. Offsets are searched as ln(offset + least degree)."""
-
-    def __init__(self, made: Choices) -> None:
-        self.made = made
-        self.k = np.arange(made.max_degree + 1.0)
-        self.chosen = np.bincount(made.degree, minlength=len(self.k))
-        offered = np.flatnonzero(made.exposure(np.ones(len(made.at))) > 0.5)
-        if len(offered) < 2:
-            raise ValueError("the attachment kernel needs candidates of different degrees")
-        self.least, self.most = int(offered[0]), int(offered[-1])
-        self.offered = self.k.clip(self.least, self.most)
-        self.shifts = (math.log(1e-3), math.log(10 * self.most))
-
-    def weights(self, power: float, offset: float) -> Floats:
-        return (self.offered + offset) ** power
-
-    def chances(self, weight: Floats) -> Floats:
-        return weight.take(self.made.degree) / self.made.totals(weight)
-
-    def __call__(self, power: float, offset: float) -> float:
-        return self.made.log_likelihood(self.weights(power, offset))
-
-    def offset(self, shift: float) -> float:
-        return math.exp(shift) - self.least
-
-    def offsets(self, shifts: Interval) -> Interval:
-        return self.offset(shifts[0]), self.offset(shifts[1])
-
-    def fit_power(self, offset: float) -> KernelFit:
-        def curve(power: float) -> float:
-            return self(power, offset)
-
-        power, top = _maximum(curve, _POWERS)
-        return KernelFit(power, _interval(curve, power, top, _POWERS), offset, _UNKNOWN, top)
-
-    def fit_offset(self) -> KernelFit:
-        def curve(shift: float) -> float:
-            return self(1, self.offset(shift))
-
-        shift, top = _maximum(curve, self.shifts)
-        offsets = self.offsets(_interval(curve, shift, top, self.shifts))
-        return KernelFit(1.0, _UNKNOWN, self.offset(shift), offsets, top)
-
-    def fit_both(self) -> KernelFit:
-        def best_power(shift: float) -> tuple[float, float]:
-            return _maximum(lambda power: self(power, self.offset(shift)), _POWERS)
-
-        def by_shift(shift: float) -> float:
-            return best_power(shift)[1]
-
-        def by_power(power: float) -> float:
-            return _maximum(lambda shift: self(power, self.offset(shift)), self.shifts)[1]
-
-        shift = _maximum(by_shift, self.shifts)[0]
-        power, top = best_power(shift)
-        offsets = self.offsets(_interval(by_shift, shift, top, self.shifts))
-        powers = _interval(by_power, power, top, _POWERS)
-        return KernelFit(power, powers, self.offset(shift), offsets, top)
-
-    def free_kernel(self, fit: KernelFit) -> "pl.DataFrame":
-        """Fit one factor on the kernel for each bin of degrees, by minorise-maximise steps."""
-        import polars as pl
-
-        bins = np.unique((3 * np.log2(self.k + 1)).astype(int), return_inverse=True)[1]
-        fitted = self.weights(fit.power, fit.offset)
-        fitted /= fitted[self.least]
-        chosen, factor = np.bincount(bins, self.chosen), np.ones(bins[-1] + 1)
-        for _ in range(25):
-            weight = fitted * factor[bins]
-            offered = self.made.exposure(self.chances(weight) / weight[self.made.degree])
-            expected = np.bincount(bins, offered * fitted)
-            factor = np.where(chosen > 0, chosen / np.maximum(expected, 1e-300), 1e-9)
-        seen = chosen > 0
-        degree = np.bincount(bins, self.chosen * self.k)[seen] / chosen[seen]
-        curve = np.interp(degree, self.k, fitted)
-        weight, margin = curve * factor[seen], np.exp(1.96 / np.sqrt(chosen[seen]))
-        return pl.DataFrame(
-            {
-                "degree": degree,
-                "chosen": chosen[seen].astype(int),
-                "weight": weight,
-                "low": weight / margin,
-                "high": weight * margin,
-                "fitted": curve,
-            }
-        )
-
-    def rules(self, fit: KernelFit, parameters: int) -> "pl.DataFrame":
-        """Score each rule. Closing follows a path of two edges some share of the time."""
-        import polars as pl
-
-        uniform = self.chances(self.weights(0, 1))
-        preferential = self.chances(self.weights(fit.power, fit.offset))
-        open_path = ~np.isnan(self.made.closing)
-
-        def with_closing(chance: Floats) -> tuple[float, float]:
-            gain = self.made.closing[open_path] / chance[open_path] - 1
-            share = more = 0.0
-            if gain.sum() > 0:  # The curve is concave, and this is its slope at 0.
-                share, more = _maximum(lambda p: float(np.log1p(p * gain).sum()), (0, 1))
-            return share if len(gain) else math.nan, float(np.log(chance).sum()) + more
-
-        rows = [
-            ("uniform attachment", 0, math.nan, self(0, 1)),
-            ("preferential attachment", parameters, math.nan, fit.log_likelihood),
-            ("triangle closing", 1, *with_closing(uniform)),
-            (
-                "preferential attachment with triangle closing",
-                parameters + 1,
-                *with_closing(preferential),
-            ),
-        ]
-        table = pl.DataFrame(
-            rows, ["rule", "parameters", "closing_share", "log_likelihood"], orient="row"
-        )
-        score = pl.col("log_likelihood") - pl.col("parameters")
-        return table.with_columns(behind=score.max() - score)
+def quick_kernel(graph: GraphLike) -> AttachmentKernel:
+    """Fit with little effort, once for each graph, so that `analyze` and `explain` agree."""
+    return _quick_kernel(as_graph(graph))
 
 
-def _maximum(curve: Callable[[float], float], bounds: Interval) -> tuple[float, float]:
-    from scipy.optimize import minimize_scalar
-
-    found = minimize_scalar(lambda x: -curve(x), bounds=bounds, options={"xatol": 1e-4})
-    return float(found.x), -float(found.fun)
+@cached
+def _quick_kernel(graph: Graph) -> AttachmentKernel:
+    return attachment_kernel(graph, effort=_QUICK_EFFORT)
 
 
-def _interval(
-    curve: Callable[[float], float], best: float, top: float, bounds: Interval
-) -> Interval:
-    from scipy.optimize import brentq
+_NO_ORDER = (
+    "The order of the edges cannot be told from a shuffled one, so the history shows nothing that "
+    "the final network does not already imply."
+)
 
-    @cache
-    def excess(x: float) -> float:  # Nearly linear on each side, so that few steps find its root.
-        return (
-            -math.sqrt(_DROP) if x == best else math.sqrt(max(top - curve(x), 0)) - math.sqrt(_DROP)
-        )
 
-    low, high = (
-        brentq(excess, best, end, xtol=1e-4) if excess(end) > 0 else unbounded
-        for end, unbounded in zip(bounds, (-math.inf, math.inf), strict=True)
+def _is_beyond(size: Size, shuffled: Size | None, z: float) -> bool:
+    return shuffled is not None and size.differs(
+        shuffled, math.hypot(size.error, shuffled.error), z
     )
-    return low, high
+
+
+def _parts_table(by_chooser: checks.Split | None, in_time: checks.Split | None) -> "pl.DataFrame":
+    import polars as pl
+
+    named = (by_chooser, ("newcomers", "older nodes")), (in_time, ("earlier", "later"))
+    rows = [
+        (name, count, cause, *size.reported, cause in split.differ)
+        for split, names in named
+        if split is not None
+        for name, count, found in zip(names, split.counts, split.sizes, strict=True)
+        for cause, size in found.items()
+    ]
+    numbers = dict.fromkeys(("size", "low", "high"), float)
+    schema = {"part": str, "choices": int, "cause": str, **numbers, "differs": bool}
+    return pl.DataFrame(rows, schema, orient="row")
+
+
+def _caveats(choices: Choices) -> list[str]:
+    said = []
+    if (largest := np.diff(choices.links_before).max() / len(choices.links)) > _COARSE:
+        said.append(
+            f"Times are tied: there are {len(choices.clock):,} moments, one with "
+            f"{percent(largest)} of the links, and nodes are compared as they were before each."
+        )
+    if choices.turned:
+        said.append("Edges lead to new nodes, so the second end of each is taken to choose.")
+    return said
+
+
+def _method(whole: Fit) -> str:
+    design = whole.parts[0]
+    share = len(design.nodes) / design.choices.eligible.sum()
+    subset = f", those of a random {percent(share)} of the targets" if share < 1 else ""
+    degree = "in-degree" if design.choices.graph.directed else "degree"
+    return (
+        f"The effects of {degree} and of the other causes were fitted together, with hidden "
+        f"fitness integrated out, to {len(design.rows):,} choices among the nodes present at the time"
+        f"{subset}; the 95% intervals allow for bursts and for many links of one node, and the fit "
+        "was repeated with shuffled times."
+    )

@@ -31,6 +31,16 @@ def time_column(times: Array) -> Array:
     return times.astype(np.int64) if times.dtype.kind == "i" else times
 
 
+def moment_name(times: Array, which: int) -> str:
+    """Write one of some rising `times`: as a date if it is one, to the day if they span many."""
+    ticks = ticks_per_second(times)
+    times = time_column(times if ticks is None else as_dates(times, ticks))
+    if times.dtype.kind != "M":
+        return f"time {times[which]}"
+    unit = "D" if times[-1] - times[0] >= np.timedelta64(10, "D") else "s"
+    return str(times[which].astype(f"M8[{unit}]")).replace("T", " ")
+
+
 def parse_times(given: ArrayLike, like: Array) -> Array:
     """Read a user's times, or their text, on the clock of `like`. Unix times take dates too."""
     dated, ticks = like.dtype.kind in "mM", ticks_per_second(like)

@@ -1,10 +1,11 @@
 """The history of a timed network in brief, within a bounded amount of work."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from netogeny.core.errors import NotApplicableError
 from netogeny.core.graph import Graph
 from netogeny.core.phrases import counted, number
 from netogeny.core.result import Result
@@ -12,7 +13,7 @@ from netogeny.core.seeds import as_generator
 from netogeny.core.spacing import even_rows
 from netogeny.core.types import GraphLike, Seed
 from netogeny.growth import age
-from netogeny.growth.clock import time_column
+from netogeny.growth.clock import moment_name, time_column
 from netogeny.growth.history import History, history
 from netogeny.measures.paths.distances import affordable_sources, distances
 from netogeny.measures.registry import evaluate
@@ -55,7 +56,7 @@ def history_summary(graph: GraphLike, *, rng: Seed = None) -> HistorySummary:
     steps, rng = history(graph).simple().dated(), as_generator(rng)
     edges = steps.graph.n_edges
     if not edges:
-        raise ValueError("the network has no edges, and so no history")
+        raise NotApplicableError("the network has no edges, and so no history")
     wanted = edges / _GROWTH ** np.arange(np.log(max(edges / _FEWEST_EDGES, 1)) / np.log(_GROWTH))
     # The last row of each size, so that the list ends with the whole network.
     rows = np.unique(np.searchsorted(steps.edges, np.append(wanted, edges), "right") - 1)
@@ -88,14 +89,6 @@ def history_summary(graph: GraphLike, *, rng: Seed = None) -> HistorySummary:
     )
 
 
-def _moment(time: Any, span: Any) -> str:
-    """Write a time, to the day if it is a date in a history that has a long `span`."""
-    if isinstance(time, np.datetime64):
-        unit = "D" if span >= np.timedelta64(10, "D") else "s"
-        return str(time.astype(f"M8[{unit}]")).replace("T", " ")
-    return f"time {time}"
-
-
 def _measure(graph: Graph, rng: np.random.Generator) -> dict[str, float]:
     sources = affordable_sources(graph, _DISTANCE_WORK, most=256)
     found = distances(graph, sources=sources, rng=rng)
@@ -107,8 +100,7 @@ def _measure(graph: Graph, rng: np.random.Generator) -> dict[str, float]:
 
 
 def _finding(steps: History, table: "pl.DataFrame") -> str:
-    times = time_column(steps.times)
-    first, last = (_moment(time, times[-1] - times[0]) for time in times[[0, -1]])
+    first, last = moment_name(steps.times, 0), moment_name(steps.times, -1)
     if len(steps) == 1:
         return f"All edges date from {first}, so the network has no history to follow."
     now = table.row(-1, named=True)

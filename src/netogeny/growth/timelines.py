@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from netogeny.core.adjacency import frozen
 from netogeny.core.graph import Graph, cached
 from netogeny.core.intrinsics import prefetch
 from netogeny.core.kernel import kernel, no_refcounts
@@ -20,9 +21,14 @@ class Timelines(NamedTuple):
 @cached
 def timelines(graph: Graph) -> Timelines:
     """Index a simple undirected graph in O(n + E)."""
-    indptr = graph.adjacency.indptr
-    arcs = np.empty((2 * graph.n_edges, 2), np.uint32)
-    _scatter(graph.edges, indptr.astype(np.uint32), arcs)
+    return timelines_of(graph.edges, graph.degrees)
+
+
+def timelines_of(edges: Int32s, degrees: Int64s) -> Timelines:
+    """Index a read-only array of edges, of which each node is an end `degrees` times."""
+    indptr = frozen(np.append(0, degrees.cumsum()))
+    arcs = np.empty((2 * len(edges), 2), np.uint32)
+    _scatter(edges, indptr.astype(np.uint32), arcs)
     return Timelines(indptr, arcs)
 
 

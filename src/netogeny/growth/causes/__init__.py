@@ -1,0 +1,1 @@
+"""The joint fit of the causes for which nodes gained links."""

@@ -1,0 +1,153 @@
+"""A network's history as choices: who chose whom, and when.
+
+In a directed network the source chooses, and in a two-mode network the first side. Otherwise an
+edge between a newcomer and an older node is the newcomer's choice, and an edge between two older
+nodes is its first node's. Only a link to a node that was there before that moment is a choice.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from netogeny.core.adjacency import frozen
+from netogeny.core.errors import NotApplicableError
+from netogeny.core.graph import Graph
+from netogeny.core.types import Array, Bools, Floats, Int32s, Int64s
+from netogeny.growth.history import in_edge_order
+from netogeny.growth.timelines import Timelines, timelines_of
+
+# The other end is taken to choose if that gives this many times more choices, as it does in a
+# list of citations that has the cited paper first.
+_WRONG_WAY = 10
+# Targets of one moment are in no real order if this share of them rise, or fall. Attachment with
+# triangle closing, whose first target tends to be the oldest, gives about two thirds.
+_SORTED = 0.9
+
+
+@dataclass(frozen=True)
+class Choices:
+    """The links of a network without loops or repeats, in order, each as (chooser, target).
+
+    Link e was made at moment number `moment[e]`, whose time is `clock[moment[e]]`. Node v was born
+    at the time `births[v]`, and can be chosen after the moment `born[v]` if it is `eligible`.
+    The links in `counted` are the choices. `turned` says that the file's second end chooses.
+    """
+
+    graph: Graph
+    links: Int32s
+    moment: Int64s
+    clock: Floats
+    births: Floats
+    born: Int64s
+    eligible: Bools
+    counted: Bools
+    turned: bool
+
+    @cached_property
+    def timelines(self) -> Timelines:
+        """Each node's links, in order."""
+        return timelines_of(self.links, self.graph.degrees)
+
+    @cached_property
+    def links_before(self) -> Int64s:
+        """The number of links before each moment, and last the number of all."""
+        return self.moment.searchsorted(np.arange(len(self.clock) + 1))
+
+    @cached_property
+    def by_newcomer(self) -> Bools:
+        """Whether each link was made at the moment of its chooser's birth."""
+        return self.births[self.links[:, 0]] == self.clock[self.moment]
+
+    @cached_property
+    def starts_run(self) -> Bools:
+        """Whether each link has another chooser, or another moment, than the link before."""
+        return (np.diff(self.links[:, 0], prepend=-1) != 0) | (np.diff(self.moment, prepend=0) != 0)
+
+    @cached_property
+    def is_return(self) -> Bools:
+        """Whether each link joins two nodes that a link the other way had already joined."""
+        returned = np.zeros(len(self.links), np.bool_)
+        if self.graph.directed:
+            ends = np.sort(self.links, axis=1).astype(np.int64)
+            returned[:] = True
+            returned[np.unique(ends[:, 0] << 32 | ends[:, 1], return_index=True)[1]] = False
+        return returned
+
+    def of_newcomers(self) -> "Choices":
+        """Count only the choices that newcomers made."""
+        return replace(self, counted=self.counted & self.by_newcomer)
+
+    def time_of(self, links: Int64s) -> Array:
+        """The network's own time of each of these links, or else its number from 1."""
+        return links + 1 if self.graph.times is None else self.graph.times[links]
+
+
+def read_choices(graph: Graph, rng: np.random.Generator, *, ordered: bool = False) -> Choices:
+    """Read the choices off a graph by its times, its births or, if `ordered`, its edges' order."""
+    if graph.times is None and graph.births is None and not ordered:
+        raise NotApplicableError(
+            "the network has no times; if its edges are listed in order of arrival, say so with "
+            "the option ordered"
+        )
+    graph, times = in_edge_order(graph)
+    if graph.times is None and graph.births is not None:
+        graph = replace(graph, times=times)
+    graph, times = in_edge_order(graph.simplified(directed=True))
+    if not len(times) or times[0] == times[-1]:
+        raise NotApplicableError(
+            "all edges date from a single moment, so the network has no history"
+            if len(times)
+            else "the network has no edges"
+        )
+    clock, moment = np.unique(elapsed(times, times[0]), return_inverse=True)
+    births = np.full(graph.n_nodes, np.inf)
+    np.minimum.at(births, graph.edges.ravel(), clock[moment].repeat(2))
+    if graph.births is not None:
+        births = np.minimum(births, elapsed(graph.births, times[0]))
+    born = clock.searchsorted(births, "right") - 1
+
+    links, eligible, turned = graph.edges, np.ones(graph.n_nodes, np.bool_), False
+    if graph.sides is not None:
+        eligible = graph.sides.copy()
+        links = np.where(eligible[links[:, :1]], links[:, ::-1], links)
+    was_there = born[links] < moment[:, None]
+    if graph.sides is None and not graph.directed:
+        links = np.where(was_there[:, :1] & ~was_there[:, 1:], links[:, ::-1], links)
+    elif turned := bool(was_there[:, 0].sum() > _WRONG_WAY * was_there[:, 1].sum()):
+        links, eligible = links[:, ::-1], eligible if graph.sides is None else ~eligible
+    links = links[_order_within_moments(links, moment, births, rng)]
+    counted = born[links[:, 1]] < moment
+    return Choices(graph, frozen(links), moment, clock, births, born, eligible, counted, turned)
+
+
+def shuffled_history(choices: Choices, rng: np.random.Generator) -> Choices:
+    """Deal the same times to the same edges at random. A node then arrives with its first edge."""
+    graph = replace(choices.graph, births=None, times=None)
+    dealt = graph.with_edges_at(rng.permutation(graph.n_edges))
+    return read_choices(replace(dealt, times=choices.graph.times), rng, ordered=True)
+
+
+def elapsed(times: Array, since: Array) -> Floats:
+    """Give the time that has passed, in days for dates and otherwise in the times' own unit."""
+    if times.dtype.kind in "mM":
+        unit = f"{times.dtype.kind}8[us]"
+        return (times.astype(unit) - since.astype(unit)) / np.timedelta64(1, "D")
+    whole = times.dtype.kind in "iu" and since.dtype.kind in "iu"
+    kind = np.int64 if whole else np.float64  # Nanoseconds since 1970 do not fit a float.
+    return (times.astype(kind) - since.astype(kind)).astype(float)
+
+
+def _order_within_moments(
+    links: Int32s, moment: Int64s, births: Floats, rng: np.random.Generator
+) -> Int64s:
+    """Bring together what one node chose at one moment, in the file's order unless it is sorted."""
+    turn = moment * len(births) + links[:, 0]
+    _, first, which = np.unique(turn, return_index=True, return_inverse=True)
+    order = np.argsort(first[which], kind="stable")
+    same, targets = np.diff(turn[order]) == 0, links[order, 1]
+    for key in (targets, births[targets]):
+        steps = np.sign(np.diff(key)[same])
+        if abs(steps.sum()) > (2 * _SORTED - 1) * np.count_nonzero(steps):
+            return np.lexsort((rng.random(len(links)), first[which]))
+    return order
