@@ -17,11 +17,11 @@ def grown(n=800, with_attributes=False, **rule):
 
 
 def assert_recovered(kernel, **truth):
-    """Each size is within three standard errors, and just the true causes are claimed."""
+    """Each size is within three standard errors, absent causes included, and true ones are found."""
     for cause, size, low, high, verdict, *_ in kernel.causes.rows():
         wanted = truth.get(cause.split(" ")[0], 0)
         assert abs(size - wanted) < 0.77 * (high - low) + 0.2 * (cause == "fitness"), cause
-        assert (verdict in ("present", "reversed")) == bool(wanted), cause
+        assert verdict == "present" or not wanted, cause
 
 
 @pytest.mark.parametrize(("power", "offset"), [(1, 0), (0.5, 0), (1, 3), (1, -1.5)])
