@@ -15,7 +15,7 @@ from netogeny.centrality.standouts import brokers
 from netogeny.core.graph import Graph
 from netogeny.core.significance import LEVEL
 from netogeny.drawing.picture import draw
-from netogeny.growth.attachment import attachment_kernel
+from netogeny.growth.attachment import quick_kernel
 from netogeny.growth.history_summary import history_summary
 from netogeny.links.prediction import predict_links
 from netogeny.measures.communities import best_modularity, communities
@@ -118,14 +118,6 @@ def _homophily(work: Workspace, rng: Generator) -> tuple[Homophily, ...]:
 
 
 SECTIONS = {
-    "nodes": Section(
-        lambda work, rng: brokers(work.given, work.null, work.samples, rng),
-        surprise=lambda found: math.inf if any(found.flagged.values()) else 0.5,
-        sources=(
-            "L. C. Freeman, A set of measures of centrality based on betweenness, "
-            "Sociometry 40, 35 (1977).",
-        ),
-    ),
     "comparison": Section(
         _comparison,
         sources=(
@@ -134,6 +126,14 @@ SECTIONS = {
             "models with fixed degree sequences, SIAM Review 60, 315 (2018).",
             "A.-L. Barabási and R. Albert, Emergence of scaling in random networks, "
             "Science 286, 509 (1999).",
+        ),
+    ),
+    "nodes": Section(
+        lambda work, rng: brokers(work.given, work.null, work.samples, rng),
+        surprise=lambda found: math.inf if any(found.flagged.values()) else 0.5,
+        sources=(
+            "L. C. Freeman, A set of measures of centrality based on betweenness, "
+            "Sociometry 40, 35 (1977).",
         ),
     ),
     "small_world": Section(
@@ -213,9 +213,9 @@ SECTIONS = {
         lambda work, rng: history_summary(work.graph, rng=rng), _has_history, serial=True
     ),
     "attachment": Section(
-        lambda work, rng: attachment_kernel(work.graph, rng=rng),
+        lambda work, rng: quick_kernel(work.given),
         _has_history,
-        surprise=lambda found: 2,
+        surprise=lambda found: 2 * found.order_matters,
         serial=True,
     ),
     "links": Section(lambda work, rng: predict_links(work.graph, rng=rng), serial=True),

@@ -1,4 +1,5 @@
 from .attachment import attachment_kernel as attachment_kernel
+from .attachment import causes as causes
 from .comparison import comparison as comparison
 from .core_periphery import nested_matrix as nested_matrix
 from .core_periphery import rich_club_curve as rich_club_curve
