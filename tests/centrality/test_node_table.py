@@ -59,7 +59,7 @@ def test_random_networks_seldom_have_a_node_flagged(samples):
 def test_nobody_stands_out_where_degree_says_it_all(edges):
     found = key_nodes(edges, samples=39, rng=1)
     assert not found.table["flagged"].any()
-    assert "No node is more central" in found.finding and "Key nodes" in found.to_html()
+    assert "o node is more central" in found.finding and "Key nodes" in found.to_html()
 
 
 def test_sampling_noise_flags_nobody_on_a_ring():

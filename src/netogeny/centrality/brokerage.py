@@ -186,9 +186,9 @@ def path_loads(
     size = component_sizes(graph)[components(graph)]
     plain = routes.directed or chosen is not None
     trees = Folding(np.full(n, -1, np.int32), np.ones(n, np.int64)) if plain else folded(graph)
-    core = routes.among((trees.stem < 0) & (trees.weight < size))
+    core = routes.among((trees.stem < 0) & (trees.weight < size), with_places=of_links)
     nodes, weights = core.nodes.original, trees.weight[core.nodes.original]
-    batch = grouped(core.nodes, WIDTH)
+    batch = grouped(core.nodes, WIDTH, sources)
     if chosen is not None:
         batch = batch[np.isin(nodes[batch], chosen)]
     counts = weights[batch]

@@ -136,10 +136,11 @@ def _chance_as_high(scores: Floats, highest: Floats) -> Floats:
     With too few graphs to rank, `highest` is taken to follow a Pareto law, whose tail is longer
     than the true one. The prediction allows for not knowing either of its parameters.
     """
-    count = len(highest)
+    # Where the random graphs hardly vary, a node must still be a standard deviation above them.
+    count, highest = len(highest), np.maximum(highest, 1 / _LEAST_RECORD)
     if count >= ENOUGH_TO_RANK:
-        below = np.sort(highest).searchsorted(scores - 1e-6)  # Ties, up to rounding, count against.
+        below = np.sort(highest).searchsorted(scores - 1e-3)  # Ties, up to rounding, count against.
         return (1 + count - below) / (1 + count)
-    logs, own = (np.log(np.maximum(values, 1 / _LEAST_RECORD)) for values in (highest, scores))
+    logs, own = np.log(highest), np.log(np.maximum(scores, highest.min()))
     above, total = own - logs.min(), max((logs - logs.min()).sum(), count * _LEAST_SCALE)
-    return np.where(above > 0, count / (count + 1) * (1 + abs(above) / total) ** (1 - count), 1)
+    return np.where(above > 0, count / (count + 1) * (1 + above / total) ** (1 - count), 1)

@@ -8,7 +8,7 @@ import numpy as np
 
 from netogeny.centrality.brokerage import path_loads
 from netogeny.centrality.nearness import closeness_from, harmonic_from
-from netogeny.centrality.spectral import leading_eigenvector, pagerank
+from netogeny.centrality.spectral import leading_eigenvector, walk_shares
 from netogeny.core.checks import FLAG, OneOf
 from netogeny.core.errors import NotApplicableError
 from netogeny.core.graph import Graph
@@ -32,6 +32,9 @@ CENTRALITIES = {
 # Measured costs in visits (about a nanosecond) for each node or arc: one source's share of the
 # searches for betweenness and for distances, without and with lengths; and a spectral centrality.
 _BROKERAGE_VISITS, _DISTANCE_VISITS, _SPECTRAL_VISITS = (1.2, 3.0), (0.15, 2.0), 60
+# Searches cost more as the root of the nodes beyond those that fit in the cache, up to this factor.
+_NODES_IN_CACHE, _MOST_SLOWING = 20_000, 7
+_ROUGH_TOLERANCE = 1e-5
 # An eigenvector is given up after this many visits or, on a large network, multiplications.
 _EIGENVECTOR_WORK, _EIGENVECTOR_PRODUCTS = 1e9, 400
 
@@ -87,10 +90,17 @@ class Scoring:
         each = _BROKERAGE_VISITS[self.weighted] * ("betweenness" in self.names)
         each += _DISTANCE_VISITS[self.weighted] * bool({"closeness", "harmonic"} & set(self.names))
         spectral = len({"pagerank", "eigenvector"} & set(self.names))
-        return each * size, _SPECTRAL_VISITS * spectral * size
+        slowing = min(max(graph.n_nodes / _NODES_IN_CACHE, 1) ** 0.5, _MOST_SLOWING)
+        return each * size * slowing, _SPECTRAL_VISITS * spectral * size
 
-    def scores(self, graph: Graph, sources: int | None, rng: Seed) -> dict[str, Estimate]:
-        """Take the centralities, along any direction that `graph` has. NaN where undefined."""
+    def scores(
+        self, graph: Graph, sources: int | None, rng: Seed, rough: bool = False
+    ) -> dict[str, Estimate]:
+        """Take the centralities, along any direction that `graph` has. NaN where undefined.
+
+        With `rough`, the iterations stop at the few digits that a random graph has use for.
+        """
+        digits = {"tolerance": _ROUGH_TOLERANCE} if rough else {}
         routes, rng = Routes.of(graph, self.length, self.strength, True), as_generator(rng)
         found, exact = {}, np.zeros(graph.n_nodes)
         if "betweenness" in self.names:
@@ -101,12 +111,12 @@ class Scoring:
             sums = distance_sums(routes, enough, rng)
             found |= {"closeness": closeness_from(sums), "harmonic": harmonic_from(sums)}
         if "pagerank" in self.names:
-            found["pagerank"] = Estimate(pagerank(graph, self.strength), exact)
+            found["pagerank"] = Estimate(walk_shares(graph, self.strength, True, **digits), exact)
         if "eigenvector" in self.names:
             size = graph.n_nodes + len(routes.indices)
             work = max(_EIGENVECTOR_WORK, _EIGENVECTOR_PRODUCTS * size)
             try:
-                vector = leading_eigenvector(graph, self.strength, True, work)
+                vector = leading_eigenvector(graph, self.strength, True, work, **digits)
             except NotApplicableError:
                 vector = exact * math.nan
             found["eigenvector"] = Estimate(vector, exact)

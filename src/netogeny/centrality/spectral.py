@@ -2,18 +2,17 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
-from netogeny.centrality.sweeps import multiply, relax_in_turn
+from netogeny.centrality.sweeps import lanczos_step, multiply, relax_in_turn
 from netogeny.core.adjacency import Adjacency, frozen
 from netogeny.core.checks import FLAG, Number
 from netogeny.core.errors import NotApplicableError
 from netogeny.core.graph import Graph
 from netogeny.core.types import Floats, GraphLike
 from netogeny.io.convert import as_graph
-from netogeny.measures.connectivity import _tarjan, out_neighbours
+from netogeny.measures.connectivity import finishing_order, out_neighbours
 from netogeny.measures.weighted_adjacency import WeightedAdjacency, edge_weights, merge_weights
 
 # Iteration stops when a step changes the scores by less than this share (igraph's, for PageRank).
@@ -21,7 +20,7 @@ _TOLERANCE, _RANK_TOLERANCE = 1e-11, 1e-10
 _DAMPING = Number(0, 0.9999)  # The sweeps that PageRank needs grow as 1 / (1 - damping).
 # Eigenvector centrality gives up after this many visits to a node or an arc (about a minute),
 # or this many multiplications.
-MOST_WORK, _MOST_PRODUCTS = 3e10, 100_000
+_MOST_WORK, _MOST_PRODUCTS = 3e10, 100_000
 # Lanczos' method looks at its residual after this many steps, and then at this factor more.
 _FIRST_CHECK, _CHECK_GROWTH = 16, 1.3
 
@@ -69,8 +68,19 @@ def pagerank(
     >>> pagerank([(0, 1), (1, 2)], damping=0.5).round(3)
     array([0.278, 0.444, 0.278])
     """
-    graph, damping = as_graph(graph), _DAMPING("damping", damping)
-    directed, n = FLAG("directed", directed) and graph.directed, graph.n_nodes
+    damping, directed = _DAMPING("damping", damping), FLAG("directed", directed)
+    return walk_shares(as_graph(graph), weight, directed, damping)
+
+
+def walk_shares(
+    graph: Graph,
+    weight: str | None,
+    directed: bool,
+    damping: float = 0.85,
+    tolerance: float = _RANK_TOLERANCE,
+) -> Floats:
+    """Give `pagerank`, stopping when a sweep changes it by less than `tolerance`."""
+    directed, n = directed and graph.directed, graph.n_nodes
     indptr, indices, weights = _links_into(graph, weight, directed)
     if directed or len(weights):
         sent = np.bincount(indices, weights if len(weights) else None, n).astype(float)
@@ -84,7 +94,7 @@ def pagerank(
         factor = 2 / (1 + math.sqrt(1 - damping**2))
     rank = 1 + sent * (damping / (1 - damping) * n / (sent.sum() or 1))
     blocks, space = (member, sizes.cumsum()), (np.empty(n, np.int32), rank, np.zeros((4, n)))
-    relax_in_turn(indptr, indices, weights, share, *blocks, factor, _RANK_TOLERANCE, *space)
+    relax_in_turn(indptr, indices, weights, share, *blocks, factor, tolerance, *space)
     return rank / rank.sum() if n else rank
 
 
@@ -129,23 +139,27 @@ def eigenvector_centrality(
     >>> eigenvector_centrality([(0, 1), (1, 2)]).round(3)
     array([0.5  , 0.707, 0.5  ])
     """
-    return leading_eigenvector(as_graph(graph), weight, FLAG("directed", directed), MOST_WORK)
+    return leading_eigenvector(as_graph(graph), weight, FLAG("directed", directed), _MOST_WORK)
 
 
-def leading_eigenvector(graph: Graph, weight: str | None, directed: bool, work: float) -> Floats:
+def leading_eigenvector(
+    graph: Graph, weight: str | None, directed: bool, work: float, tolerance: float = _TOLERANCE
+) -> Floats:
     """Give `eigenvector_centrality`, or give up after about `work` visits to a node or an arc."""
     directed, n = directed and graph.directed, graph.n_nodes
     links = _links_into(graph, weight, directed)
     if not len(links.indices) or (directed and not _has_cycle(links)):
         return np.full(n, math.nan)
     most = int(min(work / (n + len(links.indices)), _MOST_PRODUCTS))
-    vector = _power_method(links, most) if directed else _lanczos(links, most // 2)
+    vector = (
+        _power_method(links, most, tolerance) if directed else _lanczos(links, most // 2, tolerance)
+    )
     if vector is None:
         raise NotApplicableError(
             f"eigenvector centrality did not settle in {most:,} steps, because the largest "
             "eigenvalues are equal or nearly so; PageRank is defined on every network"
         )
-    vector[vector < _TOLERANCE * vector.max()] = 0
+    vector[vector < tolerance * vector.max()] = 0
     return vector / np.linalg.norm(vector)
 
 
@@ -162,37 +176,24 @@ def _links_into(graph: Graph, weight: str | None, directed: bool) -> WeightedAdj
     return merge_weights(graph, values / values.max(initial=0), directed=directed)
 
 
-def finishing_order(lists: Adjacency) -> tuple[Any, Any]:
-    """Number the strong components so that arcs lead only to lower numbers, with their sizes."""
-    n = len(lists.indptr) - 1
-    member, sizes = np.zeros(n, np.int32), np.empty(n, np.int32)
-    count = _tarjan(*lists, np.empty((n, 3), np.uint32), np.empty(n, np.uint32), member, sizes)
-    return member, sizes[:count]
-
-
 def _has_cycle(links: WeightedAdjacency) -> bool:
     return bool(finishing_order(Adjacency(links.indptr, links.indices))[1].max() > 1)
 
 
-def _product(links: WeightedAdjacency, vector: Floats) -> Floats:
-    product = np.empty(len(vector))
-    multiply(*links, vector, product)
-    return product
-
-
-def _power_method(links: WeightedAdjacency, most: int) -> Floats | None:
+def _power_method(links: WeightedAdjacency, most: int, tolerance: float) -> Floats | None:
     """Multiply by the matrix and average with the last vector, which damps cycles of any length."""
-    vector = np.full(len(links.indptr) - 1, 1 / (len(links.indptr) - 1))
+    n = len(links.indptr) - 1
+    vector, product = np.full(n, 1 / n), np.empty(n)
     for _ in range(most):
-        product = _product(links, vector)
+        multiply(*links, vector, product)
         product /= product.sum()
-        if abs(product - vector).sum() < _TOLERANCE:
+        if abs(product - vector).sum() < tolerance:
             return product
         vector = (vector + 3 * product) / 4
     return None
 
 
-def _lanczos(links: WeightedAdjacency, most: int) -> Floats | None:
+def _lanczos(links: WeightedAdjacency, most: int, tolerance: float) -> Floats | None:
     """Project a constant vector onto the leading eigenspace of a symmetric matrix.
 
     Keeping to the vectors that multiplication can make from a constant one treats components alike
@@ -205,9 +206,9 @@ def _lanczos(links: WeightedAdjacency, most: int) -> Floats | None:
     check = _FIRST_CHECK
     for step, (_, alpha, beta) in zip(range(1, most), _basis(links), strict=False):
         diagonal.append(alpha)
-        if step >= check or beta < _TOLERANCE * diagonal[0]:
+        if step >= check or beta < tolerance * diagonal[0]:
             value, mix = eigh_tridiagonal(diagonal, beside, select="i", select_range=[step - 1] * 2)
-            if beta * abs(mix[-1, 0]) < _TOLERANCE * value[0]:
+            if beta * abs(mix[-1, 0]) < tolerance * value[0]:
                 parts = zip(mix[:, 0] * np.sign(mix[0, 0]), _basis(links), strict=False)
                 return np.asarray(sum(amount * vector for amount, (vector, _, _) in parts))
             check = math.ceil(step * _CHECK_GROWTH)
@@ -220,10 +221,6 @@ def _basis(links: WeightedAdjacency) -> Iterator[tuple[Floats, float, float]]:
     n = len(links.indptr) - 1
     vector, earlier, beta = np.full(n, n**-0.5), np.zeros(n), 0.0
     while True:
-        following = _product(links, vector)
-        following -= beta * earlier
-        alpha = following @ vector
-        following -= alpha * vector
-        beta = math.sqrt(following @ following)
+        alpha, beta = lanczos_step(*links, vector, earlier, beta)
         yield vector, alpha, beta
-        vector, earlier = following / beta, vector
+        vector, earlier = earlier, vector

@@ -153,14 +153,19 @@ def key_nodes(
 
 
 def brokers(graph: Graph, null: Configuration, samples: int | None, rng: Seed) -> KeyNodes:
-    """Test betweenness alone on the budget of a section of `analyze`, with `null` if it suits."""
+    """Test betweenness alone on the budget of a section of `analyze`, with `null` if it suits.
+
+    Where one graph would use up the budget, it only estimates who has the highest betweenness.
+    """
     scoring = Scoring(("betweenness",))
     simple = scoring.simple(graph, directed=True)
     if not simple.n_edges:
         raise NotApplicableError("it has no edges")
     suited = None if simple.directed or graph.projected_from is not None else null
-    samples = samples and max(samples, _FEWEST_SAMPLES)
-    return _key_nodes(simple, scoring, suited, None, samples, _BRIEF_WORK, rng, None)
+    samples, sources = samples and max(samples, _FEWEST_SAMPLES), None
+    if samples is None and scoring.costs(simple)[0] * _FEWEST_SOURCES > _BRIEF_WORK:
+        samples, sources = 0, _FEWEST_SOURCES
+    return _key_nodes(simple, scoring, suited, sources, samples, _BRIEF_WORK, rng, None)
 
 
 def _key_nodes(
@@ -247,7 +252,7 @@ def _bare(graph: Graph, scoring: Scoring) -> Graph:
 def _summaries(
     scoring: Scoring, classes: DegreeClasses, sources: int, graph: Graph, rng: np.random.Generator
 ) -> dict[str, Floats]:
-    scores = scoring.scores(graph, sources, rng)
+    scores = scoring.scores(graph, sources, rng, rough=True)
     return {name: classes.summary(found.values) for name, found in scores.items()}
 
 
@@ -265,10 +270,11 @@ def _leaders(
     for name in names:
         values, flag = columns[name], flags.get(name, untested > 0)
         usual, p = expected.get(name, untested), columns.get(f"{name}_p", untested)
-        # Rounding keeps the order of nodes that tie the same on every machine.
-        size = np.where(flag, values - usual, values).astype(np.float32)
-        first = np.lexsort((-size, ~flag))[: 0 if np.isnan(values).any() else _LEADERS]
         errors, ratio = columns.get(f"{name}_error", 0 * values), columns.get(f"{name}_ratio", p)
+        # Less its error, an estimate does not lead by the luck of one source. Rounding keeps the
+        # order of nodes that tie the same on every machine.
+        size = (np.where(flag, values - usual, values) - errors).astype(np.float32)
+        first = np.lexsort((-size, ~flag))[: 0 if np.isnan(values).any() else _LEADERS]
         parts = first, columns["degree"][first], *(c[first] for c in (values, errors, usual))
         more = ratio[first], p[first], flag[first]
         cells = (part.tolist() for part in (*parts, *more))

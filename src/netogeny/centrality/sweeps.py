@@ -36,6 +36,25 @@ def multiply(
 
 @no_refcounts
 @kernel
+def lanczos_step(
+    indptr: Int64s, indices: Int32s, weights: Floats, vector: Floats, earlier: Floats, beta: float
+) -> tuple[float, float]:
+    """Overwrite the `earlier` Lanczos vector with the one after `vector`; give alpha and beta."""
+    alpha = squares = 0.0
+    for v in range(np.uint64(len(vector))):
+        earlier[v] = new = _received(indptr, indices, weights, vector, v) - beta * earlier[v]
+        alpha += new * vector[v]
+    for v in range(np.uint64(len(vector))):
+        earlier[v] = new = earlier[v] - alpha * vector[v]
+        squares += new * new
+    beta = squares**0.5
+    for v in range(np.uint64(len(vector))):
+        earlier[v] /= beta
+    return alpha, beta
+
+
+@no_refcounts
+@kernel
 def _relax(
     indptr: Int64s,
     indices: Int32s,

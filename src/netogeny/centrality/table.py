@@ -6,8 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from netogeny.centrality.brokerage import edge_betweenness
 from netogeny.centrality.scoring import CENTRALITIES
 from netogeny.centrality.standouts import KeyNodes, key_nodes
@@ -21,8 +19,7 @@ from netogeny.measures.communities import communities
 from netogeny.measures.connectivity import components
 from netogeny.measures.cores import core_numbers
 from netogeny.measures.degrees import degrees
-from netogeny.measures.paths.routes import tails_of
-from netogeny.measures.weighted_adjacency import weighted_adjacency
+from netogeny.weighted.strengths import strengths
 
 if TYPE_CHECKING:
     import polars as pl
@@ -131,11 +128,6 @@ def described(graph: Graph, *, rng: Seed, **options: Any) -> DescribedNodes:
     annotated = replace(graph, node_attributes=theirs | columns)
     parts: dict[str, Any] = vars(found) | {"table": annotated.to_polars(nodes=True)}
     return DescribedNodes(**parts, graph=annotated)
-
-
-def strengths(graph: Graph, weight: str) -> Array:
-    indptr, _, weights = weighted_adjacency(graph, weight)
-    return np.bincount(tails_of(indptr), weights, graph.n_nodes)
 
 
 def edge_rows(

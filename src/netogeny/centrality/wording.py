@@ -1,5 +1,6 @@
 """The sentences that say which nodes stand out, and how they were found."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
@@ -7,7 +8,7 @@ from netogeny.centrality.excess import ENOUGH_TO_RANK, FLAG_LEVEL
 from netogeny.centrality.scoring import CENTRALITIES, Scoring
 from netogeny.core.export import python_values
 from netogeny.core.graph import Graph
-from netogeny.core.phrases import counted, listed, number
+from netogeny.core.phrases import listed, number
 from netogeny.core.types import Array
 
 if TYPE_CHECKING:
@@ -38,13 +39,13 @@ def finding(leaders: "pl.DataFrame", counts: Mapping[str, int], nodes: int, roug
                 "random networks reveal only the most extreme"
             )
         top = leaders.head(2).to_dicts()
-        if top and top[0]["value"] > (1 + 1e-6) * top[-1]["value"]:
-            title = CENTRALITIES[top[0]["centrality"]]
-            highest = f"{_subject(top[0]['node'])} has the highest {title}"
+        lead = top[0]["value"] - (1 + 1e-6) * top[-1]["value"] if top else 0
+        if lead > 0:
+            clear = lead > 2 * math.hypot(top[0]["error"], top[-1]["error"])
+            has, title = "has" if clear else "may have", CENTRALITIES[top[0]["centrality"]]
+            highest = f"{_subject(top[0]['node'])} {has} the highest {title}"
             return f"{highest}, but {verdict}." if counts else f"{highest}."
-        return (
-            f"{verdict.capitalize()}." if counts else f"The network has {counted(nodes, 'node')}."
-        )
+        return f"{verdict.capitalize()}." if counts else "No one node is the most central."
     first, *rest = leaders.filter(centrality=name, flagged=True).head(_NAMED).to_dicts()
     far = "far " if first["ratio"] >= _FAR else ""
     claim = f"brokers {far}more" if name == "betweenness" else f"is {far}more central"
@@ -74,6 +75,8 @@ def method(
     if sources is not None:
         sentences.append(f"Paths were sampled from {sources:,} sources, with standard errors.")
     sentences += [f"The {CENTRALITIES[name]} is undefined or did not settle." for name in undefined]
+    if not samples and graph.n_edges:
+        sentences.append("Nodes were not held against random networks.")
     if samples:
         kept = "in- and out-degrees" if graph.directed else "degrees"
         kept += "" if graph.sides is None else " and sides"

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from netogeny.core.lanes import LANES
 from netogeny.core.types import Floats, Int32s, Int64s, Seed
 from netogeny.measures.paths.dijkstra import WORKSPACE_BYTES, Workspace, add_distance_sums, settle
 from netogeny.measures.paths.float_lanes import WIDTH
@@ -17,7 +18,7 @@ class DistanceSums(NamedTuple):
 
     They are `drawn` of the `others` in its component, and `reached` of them have a path to it.
     The last four are the sums over those of the distance d, d^2, 1/d and 1/d^2. A distance of 0
-    adds nothing to any.
+    adds nothing to them.
     """
 
     others: Int64s
@@ -35,7 +36,7 @@ def distance_sums(routes: Routes, sources: int | None = None, rng: Seed = None) 
     arcs = routes.among(np.ones(n, np.bool_))
     sizes = np.diff(arcs.nodes.bounds).astype(np.int64)
     sources = n if sources is None else SOURCES("sources", sources)
-    order = grouped(arcs.nodes, WIDTH) if routes.weighted else grouped(arcs.nodes)
+    order = grouped(arcs.nodes, WIDTH if routes.weighted else LANES, sources)
     chosen = order[drawn_places(sizes, sources, rng)]
     if routes.weighted:
         sums = _weighted_sums(arcs, chosen)

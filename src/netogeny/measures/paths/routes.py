@@ -74,9 +74,11 @@ class Routes(NamedTuple):
         """Whether paths are those of the simple undirected graph, or there is no edge to follow."""
         return not (self.weighted or self.directed) or not len(self.indices)
 
-    def among(self, inside: Bools) -> "Arcs":
+    def among(self, inside: Bools, *, with_places: bool = False) -> "Arcs":
         """Renumber the nodes that `inside` marks for searching, and keep the arcs between them."""
         nodes = SearchGraph.of(self.graph, inside)
+        if self.plain and not with_places:
+            return Arcs(nodes, nodes.indptr, nodes.indices, _NO_LENGTHS, np.empty(0, int), False)
         number = np.full(self.graph.n_nodes, -1, np.int32)
         number[nodes.original] = np.arange(nodes.n)
         indptr, indices = np.empty(nodes.n + 1, np.int64), np.empty_like(self.indices)
@@ -88,7 +90,7 @@ class Routes(NamedTuple):
 
 
 class Arcs(NamedTuple):
-    """`Routes` in the numbering of `nodes`. `places` says where each arc stood before."""
+    """`Routes` in the numbering of `nodes`. `places`, if asked for, says where each arc stood before."""
 
     nodes: SearchGraph
     indptr: Int64s

@@ -4,6 +4,7 @@ Searches share work when they reach a node at the same level, so sources are bat
 near neighbours. Where they would share little, as on a ring, they run singly.
 """
 
+import math
 from collections.abc import Iterable
 
 import numpy as np
@@ -51,10 +52,13 @@ SEARCH_BYTES = 160
 """What one thread's searches take for each node."""
 
 
-def grouped(renumbered: SearchGraph, width: int = LANES) -> Int32s:
-    """Order all nodes so that each run of `width` is compact, and components stay in order."""
+def grouped(renumbered: SearchGraph, width: int = LANES, sources: float = math.inf) -> Int32s:
+    """Order all nodes so that each run of `width` is compact, and components stay in order.
+
+    That is not worth the time if so few will be `sources` that most runs have none.
+    """
     order = np.arange(renumbered.n, dtype=np.int32)
-    if renumbered.n > width:
+    if width < renumbered.n < width * sources / 2:
         taken = np.zeros(renumbered.n, np.bool_)
         met_from, queue = np.full((2, renumbered.n), -1, np.int32)
         _gather_balls(renumbered.indptr, renumbered.indices, width, taken, met_from, queue, order)
