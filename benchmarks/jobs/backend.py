@@ -10,7 +10,7 @@ from peers import to_networkx
 from race import Race, everywhere, job
 
 import netogeny as ng
-from netogeny.networkx_backend.info import MEASURES
+from netogeny.networkx_backend.info import CENTRALITIES, MEASURES
 
 nx.config.cache_converted_graphs = False
 importlib.import_module(
@@ -48,6 +48,11 @@ def same_size(ours, theirs):
 
 for name in MEASURES:
     everywhere(f"nx.{name} through the backend")(partial(on_network, getattr(nx, name)))
+
+for name in CENTRALITIES:
+    job(f"nx.{name} through the backend, n=1,000")(
+        partial(through_backend, getattr(nx, name), 1000, 3)
+    )
 
 for n in (10**2, 10**4):
     for function, parameter in [

@@ -53,20 +53,33 @@ class Outbreak(Result):
 
     Attributes
     ----------
-    threshold
+    nodes, samples, nulls : int
+        The numbers of nodes, of runs on the network, and of null graphs.
+    threshold : float
         The transmissibility above which an outbreak is major: it passes n^(2/3) nodes. NaN if it
         never does.
-    theory_threshold
+    theory_threshold : float
         The threshold 1/b of an infinite random graph with these degrees.
-    transmissibility, reproduction_number
+    transmissibility, reproduction_number : float
         The chance T at which immunisation is tried, and R0 = T b at it.
-    summary
+    summary : polars.DataFrame
         The ``value`` of ``threshold``, and of the share to immunise to prevent a major outbreak
         under each strategy, ``random`` and ``targeted``.
-    table
+    table : polars.DataFrame
         The ``size`` of the largest possible outbreak at each ``transmissibility``.
-    immunisation
+    immunisation : polars.DataFrame
         Its ``size`` for each ``strategy`` and share ``immunised``.
+    finding, method : str
+        What was found, and how.
+
+    See Also
+    --------
+    outbreak : Makes this result.
+
+    Examples
+    --------
+    >>> outbreak([(0, 1), (1, 2)], transmissibility=0.5, rng=1).summary["quantity"].to_list()
+    ['threshold', 'random', 'targeted']
     """
 
     view = "robustness"
@@ -98,16 +111,37 @@ def outbreak(
     """Find how far an SIR infection spreads on the simple graph, and whom to immunise.
 
     Each edge transmits independently with chance T, so a major outbreak is the largest component
-    of the edges that do. Targeted immunisation takes the largest degrees first. A run takes
+    of the edges that do [1]_. Targeted immunisation takes the largest degrees first. A run takes
     O(n + E) time.
 
     Parameters
     ----------
-    transmissibility
+    graph : graph-like
+        The network.
+    transmissibility : float, optional
         The T at which immunisation is tried. The default is the smallest multiple of 0.05 at
         which an outbreak reaches half of the largest component.
-    samples, nulls, null
-        As in `percolate`.
+    samples, nulls : int, optional
+        Runs on the network, and null graphs, as in `percolate`.
+    null : Model or list of Graph, optional
+        A model to use in place of ``Configuration.fit(graph)``, or a list of graphs from one.
+    rng : seed or numpy.random.Generator, optional
+        The source of randomness.
+    executor : concurrent.futures.Executor, optional
+        Where to do the runs, in place of the threads of this process.
+
+    Returns
+    -------
+    Outbreak
+        The threshold, the size of outbreaks, and the effect of immunisation.
+
+    See Also
+    --------
+    percolate : Failure and attack.
+
+    References
+    ----------
+    .. [1] M. E. J. Newman, Physical Review E 66, 016128 (2002).
 
     Examples
     --------

@@ -31,11 +31,24 @@ class PhaseTransition(Result):
 
     Attributes
     ----------
-    peak
+    nodes, samples : int
+        The size of the random graphs, and their number.
+    peak : float
         The mean degree at which the second-largest component is largest on average.
-    table
+    table : polars.DataFrame
         For each ``mean_degree``, the mean shares of the nodes in the ``giant`` and ``second``
         components, their standard errors, and the ``theory`` S = 1 - exp(-cS).
+    finding : str
+        What was found.
+
+    See Also
+    --------
+    phase_transition : Makes this result.
+
+    Examples
+    --------
+    >>> phase_transition(100, mean_degrees=[0, 2], rng=1).table["mean_degree"].to_list()
+    [0.0, 2.0]
     """
 
     view = "robustness"
@@ -57,9 +70,35 @@ def phase_transition(
 ) -> PhaseTransition:
     """Follow the two largest components of a random graph of `n` nodes as it gains edges.
 
-    `mean_degrees` defaults to 101 values from 0 to 4. One growing graph serves for all of them,
-    so each point is exactly G(n, p) but neighbouring points are correlated, and a sample takes
-    O(n + E) time in all.
+    A giant component is born at mean degree 1 [1]_. One growing graph serves for all the mean
+    degrees, so each point is exactly G(n, p) but neighbouring points are correlated, and a sample
+    takes O(n + E) time in all.
+
+    Parameters
+    ----------
+    n : int
+        The number of nodes.
+    mean_degrees : array-like, optional
+        Where to look. The default is 101 values from 0 to 4.
+    samples : int
+        The number of graphs to average over.
+    rng : seed or numpy.random.Generator, optional
+        The source of randomness.
+    executor : concurrent.futures.Executor, optional
+        Where to do the runs, in place of the threads of this process.
+
+    Returns
+    -------
+    PhaseTransition
+        The sizes of the two components, beside theory.
+
+    See Also
+    --------
+    percolate : The same transition as a given network loses nodes or edges.
+
+    References
+    ----------
+    .. [1] P. Erdős and A. Rényi, Publ. Math. Inst. Hung. Acad. Sci. 5, 17-61 (1960).
 
     Examples
     --------

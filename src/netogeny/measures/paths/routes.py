@@ -90,7 +90,7 @@ class Routes(NamedTuple):
 
 
 class Arcs(NamedTuple):
-    """`Routes` in the numbering of `nodes`. `places`, if asked for, says where each arc stood before."""
+    """`Routes` in the numbering of `nodes`. `places`, if asked for, has each arc's old place."""
 
     nodes: SearchGraph
     indptr: Int64s
