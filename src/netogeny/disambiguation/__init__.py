@@ -1,0 +1,1 @@
+"""Which nodes may be one listed twice, or two under one name?"""
