@@ -15,6 +15,8 @@ from .core.errors import TooLargeError as TooLargeError
 from .core.graph import Graph as Graph
 from .core.parallel import set_threads as set_threads
 from .core.result import Result as Result
+from .disambiguation.candidates import Disambiguation as Disambiguation
+from .disambiguation.candidates import disambiguate as disambiguate
 from .drawing.layout import layout as layout
 from .drawing.picture import Drawing as Drawing
 from .drawing.picture import draw as draw

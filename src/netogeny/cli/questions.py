@@ -34,6 +34,7 @@ QUESTIONS: dict[str, dict[str, tuple[str, ...]]] = {
         "percolate": ("percolate",),
         "navigate": ("navigate",),
         "links": ("predict_links",),
+        "disambiguate": ("disambiguate",),
     },
     "What do models make?": {
         "models": ("register_model",),

@@ -235,5 +235,6 @@ def _finding(
         f"Against {against}, {clause(pairs, highest[:, 0], 'pair', 'one node')}, and "
         f"{clause(nodes, highest[:, 1], 'node', 'two')}. True nodes can look the same, so check "
         "any candidate by hand."
-        + f" Of errors planted as a test, {' and '.join(shares)} topped their list." * bool(shares)
+        + f" Of errors planted as a test, {' and '.join(shares)} topped their list."
+        * bool(shares)
     )

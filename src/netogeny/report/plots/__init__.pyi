@@ -3,6 +3,7 @@ from .attachment import causes as causes
 from .comparison import comparison as comparison
 from .core_periphery import nested_matrix as nested_matrix
 from .core_periphery import rich_club_curve as rich_club_curve
+from .disambiguation import candidate_scores as candidate_scores
 from .drawing import network as network
 from .growth import degree_by_age as degree_by_age
 from .growth import degree_law as degree_law
