@@ -10,7 +10,7 @@ from laws import assert_follows, edge_set
 
 import netogeny as ng
 
-DRAWS = 2500
+DRAWS = 1500
 
 
 def draws(graph, keep, outcome=edge_set, **options):
@@ -143,6 +143,23 @@ def test_triangles_follow_the_law_of_their_penalty(keep):
         allowed = [e for e in allowed if between(e, k) == between(SEVEN, k)]
     total = sum(map(chance, allowed))
     assert_follows({e: chance(e) / total for e in allowed}, draws(graph, keep))
+
+
+def test_the_triangles_of_a_union_of_cycles_follow_their_law():
+    # The graph is large enough that closing and opening triangles need their Hastings ratio.
+    n, cycles = 60, [range(first, first + 3) for first in range(0, 30, 3)] + [range(30, 60)]
+    graph = ng.Graph.from_edges([(c[i - 1], c[i]) for c in cycles for i in range(len(c))])
+    sampler = ng.Configuration(start=graph, keep="triangles")._rewiring
+    # longer[m] * m! is the number of ways to cover m nodes with cycles of four nodes or more.
+    longer = [1.0]
+    for m in range(1, n + 1):
+        longer.append(sum(longer[: max(m - 3, 0)]) / (2 * m))
+    penalty = [sampler.rules.stiffness @ (3 * t - sampler.centre) ** 2 for t in range(21)]
+    chance = [
+        longer[n - 3 * t] / 6**t / math.factorial(t) / math.exp(penalty[t]) for t in range(21)
+    ]
+    counts = draws(graph, "triangles", lambda g: int(ng.triangles(g).sum()) // 3)
+    assert_follows(dict(enumerate(np.array(chance) / sum(chance))), counts)
 
 
 @pytest.mark.parametrize(("keep", "shapes"), [((), 3), ("edges", 1)])

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from netogeny.core.draws import stream_key
+from netogeny.core.errors import TooLargeError
 from netogeny.core.graph import Graph
 from netogeny.core.limits import require_memory
 from netogeny.core.significance import ratio
@@ -39,10 +40,13 @@ _FEWEST_ATTEMPTS, _MOST_ATTEMPTS = 3000, 2e7
 _STUCK_SHARE = 0.1
 # The share of edges held is averaged over exchanges until they have had this many edges.
 _EDGES_AVERAGED = 200
-# An attempt costs this many of `SwapChain`'s, and one more for so many neighbours looked up.
-_COST_OF_ATTEMPT, _LOOKUPS_PER_COST = 2, 8
+# As timed, an attempt costs this many of `SwapChain`'s, twice that with walks, and one more for
+# so many neighbours looked up.
+_COST_OF_ATTEMPT, _LOOKUPS_PER_COST = 5, 4
 # The tables of a chain, and the arrays that it takes to build them, for each edge.
 _BYTES_PER_EDGE = 250
+# Two rows of pools, with two stubs an edge, are indexed in 32 bits.
+_MOST_EDGES = 10**9
 
 
 class ConstrainedRewiring:
@@ -62,6 +66,8 @@ class ConstrainedRewiring:
         weight: str = "weight",
         groups: Int32s | None = None,
     ) -> None:
+        if graph.n_edges > _MOST_EDGES:
+            raise TooLargeError(f"keep takes at most {_MOST_EDGES:,} edges; got {graph.n_edges:,}")
         require_memory(_BYTES_PER_EDGE * graph.n_edges, f"rewiring {graph.n_edges:,} edges")
         self.graph, self.keep, self._asked, self._weight = graph, keep, swaps_per_edge, weight
         self._stubs = stubs = _stubs_of(graph)
@@ -71,14 +77,14 @@ class ConstrainedRewiring:
         degree_class = _numbered(*(np.bincount(owner[kind == one], minlength=n) for one in kinds))
         classes, ways = np.zeros((3, n), np.int32), [chain.NARROW_POOL]
         if "mixing" in keep:
-            classes[chain.DEGREE] = degree_class
+            classes[chain.DEGREE] = k
         if "groups" in keep:
             classes[chain.GROUP] = communities(graph, rng=0) if groups is None else groups
         pool_of = [_numbered(kind, classes[chain.DEGREE, owner], classes[chain.GROUP, owner])]
         if "mixing" in keep and "groups" in keep:
             pool_of.append(_numbered(kind, classes[chain.DEGREE, owner]))
             ways.append(chain.WIDE_POOL)
-        pools, members = zip(*map(_pools, pool_of), strict=True)
+        pools, members = _pools(pool_of)
 
         self._triangles = np.empty(0)
         if "triangles" in keep and graph.sides is None:
@@ -101,8 +107,8 @@ class ConstrainedRewiring:
         self.rules = chain.Rules(
             indptr=graph.adjacency.indptr,
             ways=np.array(ways),
-            pools=np.stack(pools),
-            members=np.stack(members),
+            pools=pools,
+            members=members,
             classes=classes,
             stiffness=0.5 / (_LEAST_VARIANCE + _VARIANCE_SHARE * self._triangles),
             mean_weights=np.maximum(sent / np.maximum(k, 1), float(whole)),
@@ -121,20 +127,27 @@ class ConstrainedRewiring:
         """The count of triangles in each bin at which the penalty is least."""
         return self._trial.centre
 
+    @property
+    def _sweeps(self) -> float:
+        return self.mixing.swaps_per_edge if self._asked is None else self._asked
+
     @cached_property
     def work(self) -> float:
         """What a sample costs, counted in attempts of the plain swap chain."""
-        each = float(_COST_OF_ATTEMPT)
+        each = _COST_OF_ATTEMPT * (2.0 if "strengths" in self.keep else 1.0)
         if len(self._triangles):
             lookups = 4 * degrees(self.graph)[self.graph.edges].min(axis=1).mean()
             each += lookups / len(self.rules.ways) / _LOOKUPS_PER_COST
-        return each * self.mixing.swaps_per_edge * len(self._stubs) / 2
+        return each * self._sweeps * len(self._stubs) / 2
 
     def sample(self, rng: np.random.Generator) -> Graph:
         """Draw one graph."""
-        trial = self._trial
-        walk = _Walk(self.rules, trial.stubs, trial.weights, trial.excess, rng)
-        walk.run_to(trial.mixing.swaps_per_edge)
+        if self._asked is None or len(self._triangles):
+            trial = self._trial
+            walk = _Walk(self.rules, trial.stubs, trial.weights, trial.excess, rng)
+        else:  # Nothing is needed of a trial.
+            walk = _Walk(self.rules, self._stubs, self._weights, self._triangles, rng)
+        walk.run_to(self._sweeps)
         edges, weights = walk.arcs()
         edges = self._exchange(rng)[edges]
         attributes = shuffled_attributes(self.graph, len(edges), stream_key(rng).item())
@@ -146,7 +159,7 @@ class ConstrainedRewiring:
         """Draw a permutation of the nodes that sends each to one like it."""
         order = rng.permutation(len(self._alike))
         image = np.empty(len(order), np.int32)
-        image[self._alike.argsort(kind="stable")] = order[self._alike[order].argsort(kind="stable")]
+        image[_stable_order(self._alike)] = order[_stable_order(self._alike[order])]
         return image
 
     @cached_property
@@ -219,6 +232,7 @@ class _Walk:
             change=np.zeros(len(excess)),
             path=np.zeros(chain.LONGEST_WALK, np.int64),
             saved=np.zeros(2 * chain.LONGEST_WALK),
+            upcoming=np.zeros((chain.STEPS_AHEAD, 3), np.uint32),
         )
 
     def run_to(self, swaps_per_edge: float) -> None:
@@ -248,7 +262,7 @@ def _stubs_of(graph: Graph) -> Array:
     """Make the table of stubs, in the order of ``graph.adjacency``."""
     indptr, indices = graph.adjacency
     owner = np.arange(graph.n_nodes).repeat(np.diff(indptr))
-    partner = np.argsort(indices, kind="stable")
+    partner = _stable_order(indices)
     sends = np.full(len(indices), not graph.directed)
     if graph.directed:
         sends[arc_places(graph.edges, indptr, indices)] = True
@@ -271,12 +285,26 @@ def _numbered(*columns: Array) -> Array:
     for column in columns:
         if column.any():
             place = column if column.dtype.kind in "iu" else np.unique_inverse(column)[1]
-            number = np.unique_inverse(number * (int(place.max()) + 1) + place)[1]
+            number = number * (int(place.max()) + 1) + place
+            # Counting is several times faster than sorting, where the range is small enough.
+            if number.max() < len(number):
+                number = np.cumsum(np.bincount(number) > 0)[number] - 1
+            else:
+                number = np.unique_inverse(number)[1]
     return number
 
 
-def _pools(pool: Array) -> tuple[Array, Array]:
-    """Give the start and size of each stub's pool, and the stubs in order of their pools."""
-    sizes = np.bincount(pool)
-    bounds = np.column_stack([sizes.cumsum() - sizes, sizes]).astype(np.uint32)
-    return bounds.take(pool, 0), np.argsort(pool, kind="stable").astype(np.uint32)
+def _stable_order(numbers: Array) -> Array:
+    """Do a stable argsort of 32-bit numbers by the plain sort, which is several times faster."""
+    keys = numbers.astype(np.uint64) << np.uint64(32) | np.arange(len(numbers), dtype=np.uint64)
+    return np.sort(keys).astype(np.uint32)
+
+
+def _pools(rows: list[Array]) -> tuple[Array, Array]:
+    """From rows that give each stub a pool, make `Rules.pools` and `Rules.members`."""
+    bounds = []
+    for place, pool in enumerate(rows):
+        sizes = np.bincount(pool)
+        starts = place * len(pool) + sizes.cumsum() - sizes
+        bounds.append(np.column_stack([starts, sizes]).astype(np.uint32).take(pool, 0))
+    return np.stack(bounds), np.concatenate([_stable_order(pool) for pool in rows])

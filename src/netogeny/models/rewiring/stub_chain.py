@@ -23,9 +23,10 @@ from typing import NamedTuple
 import numpy as np
 
 from netogeny.core.draws import uniform
+from netogeny.core.intrinsics import prefetch
 from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.types import Array, Floats, Int32s, Int64s
-from netogeny.models.sampling.edge_set import Layout, add, edge_code, holds, remove
+from netogeny.models.sampling.edge_set import Layout, add, bucket_start, edge_code, holds, remove
 
 # The columns of the table of stubs. PARTNER is the stub at the other end of the link.
 OWNER, NEIGHBOUR, PARTNER, KIND = range(4)
@@ -39,13 +40,15 @@ DEGREE, GROUP, TRIANGLE_BIN = range(3)
 _WALK_ON, LONGEST_WALK = 0.4, 12
 # A step draws at most this many random numbers: 4 of its own, and 2 for each step of a walk.
 _DRAWS = 4 + 2 * LONGEST_WALK
+# Steps are planned this far ahead, so that their data can be loaded in time.
+STEPS_AHEAD = 32
 
 
 class Rules(NamedTuple):
     """What a chain keeps, in arrays that never change.
 
     Node v has the stubs from ``indptr[v]``. ``pools[row, stub]`` is the start and the size of the
-    stub's pool in ``members[row]``. `classes` holds zeros for what is not kept. `stiffness` is
+    stub's pool in `members`. `classes` holds zeros for what is not kept. `stiffness` is
     1 / (2 variance) for each bin of triangles, and is empty if those are not kept. Weights stay at
     `least_weight` or above, and stay integers if `whole`.
     """
@@ -66,7 +69,7 @@ class State(NamedTuple):
     """Where a chain is.
 
     `weights` has the weight of the arc that leaves by each stub, and is empty if strengths are not
-    kept. `excess` is each bin's count of triangles less the centre of its penalty. The last three
+    kept. `excess` is each bin's count of triangles less the centre of its penalty. The last four
     are working space.
     """
 
@@ -78,6 +81,7 @@ class State(NamedTuple):
     change: Floats
     path: Int64s
     saved: Floats
+    upcoming: Array
 
 
 @no_refcounts
@@ -86,14 +90,19 @@ def run_chain(rules: Rules, state: State, key: np.uint64, start: int, stop: int)
     """Take the steps numbered from `start` to `stop`, and count the moves made."""
     stubs, table, layout, weights = state.stubs, state.table, state.layout, state.weights
     indptr, classes, accepted = rules.indptr, rules.classes, 0
-    s = start % len(stubs) - 1
+    upcoming = state.upcoming
+    for step in range(start, start + STEPS_AHEAD):
+        _plan(rules.ways, rules.pools, rules.members, upcoming, key, step, step % len(stubs))
+    far = (start + STEPS_AHEAD) % len(stubs)
     for step in range(start, stop):
-        s = s + 1 if s + 1 < len(stubs) else 0
+        now = np.uint64(step % STEPS_AHEAD)
+        s, way, place = np.int64(upcoming[now, 0]), upcoming[now, 1], upcoming[now, 2]
+        _plan(rules.ways, rules.pools, rules.members, upcoming, key, step + STEPS_AHEAD, far)
+        _fetch(rules.members, stubs, table, layout, upcoming, step)
+        far = far + 1 if far + 1 < len(stubs) else 0
         draw, length, odds = _DRAWS * step, 0, 1.0
-        way = rules.ways[int(uniform(key, draw) * len(rules.ways))]
         a, b, pick = stubs[s, NEIGHBOUR], stubs[s, OWNER], uniform(key, draw + 1)
-        row = WIDE_POOL if way == WIDE_POOL else NARROW_POOL
-        first, size = np.int64(rules.pools[row, s, 0]), np.int64(rules.pools[row, s, 1])
+        first, size = rules.pools[NARROW_POOL, s, 0], rules.pools[NARROW_POOL, s, 1]
         if way == WALK:
             length = _random_walk(indptr, stubs, s, key, draw + 4, state.path)
             arrival = np.int64(stubs[state.path[length - 1], PARTNER])
@@ -105,11 +114,11 @@ def run_chain(rules: Rules, state: State, key: np.uint64, start: int, stop: int)
             x = stubs[_stub_of(indptr, b, uniform(key, draw + 2)), NEIGHBOUR]
             c = stubs[_stub_of(indptr, x, uniform(key, draw + 4)), NEIGHBOUR]
             t = np.int64(stubs[_stub_of(indptr, c, pick), PARTNER])
-            if x == a or x == stubs[t, OWNER] or rules.pools[row, t, 0] != first:
+            if x == a or x == stubs[t, OWNER] or rules.pools[NARROW_POOL, t, 0] != first:
                 continue
             odds = _degree(indptr, x) * _degree(indptr, c) / size
         else:
-            t = np.int64(rules.members[row, first + int(pick * size)])
+            t = np.int64(rules.members[place])
             if way == OPEN:
                 x = stubs[_stub_of(indptr, b, uniform(key, draw + 2)), NEIGHBOUR]
                 if not holds(table, layout, edge_code(layout, x, a)):
@@ -151,6 +160,42 @@ def run_chain(rules: Rules, state: State, key: np.uint64, start: int, stop: int)
         stubs[at_c, NEIGHBOUR], stubs[at_c, PARTNER] = b, s
         accepted += 1
     return accepted
+
+
+@no_refcounts
+@kernel
+def _plan(
+    ways: Int64s,
+    pools: Array,
+    members: Array,
+    upcoming: Array,
+    key: np.uint64,
+    step: int,
+    stub: int,
+) -> None:
+    """Draw the way of a coming step, and the place in the pools of the stub that it would meet."""
+    chance = uniform(key, _DRAWS * step) * len(ways)
+    way = ways[np.uint64(int(chance))]
+    row, own, at = np.uint64(way == WIDE_POOL), np.uint64(stub), np.uint64(step % STEPS_AHEAD)
+    place = pools[row, own, 0] + int((chance - int(chance)) * pools[row, own, 1])
+    upcoming[at, 0], upcoming[at, 1], upcoming[at, 2] = stub, way, place
+    prefetch(members, place)
+
+
+@no_refcounts
+@kernel
+def _fetch(
+    members: Array, stubs: Array, table: Array, layout: Layout, upcoming: Array, step: int
+) -> None:
+    """Start to load what coming steps will read, which on a large graph takes most of the time."""
+    later, soon = np.uint64((step + 16) % STEPS_AHEAD), np.uint64((step + 8) % STEPS_AHEAD)
+    prefetch(stubs, 4 * np.int64(members[upcoming[later, 2]]))
+    s, t = upcoming[soon, 0], members[upcoming[soon, 2]]
+    a, b, c, d = stubs[s, NEIGHBOUR], stubs[s, OWNER], stubs[t, NEIGHBOUR], stubs[t, OWNER]
+    for u, v in ((a, b), (c, d), (a, d), (c, b)):
+        prefetch(table, bucket_start(edge_code(layout, u, v)))
+    prefetch(stubs, 4 * np.int64(stubs[s, PARTNER]))
+    prefetch(stubs, 4 * np.int64(stubs[t, PARTNER]))
 
 
 @no_refcounts

@@ -67,6 +67,7 @@ def rewire(
         - "mutual": each node's number of mutual links.
         - "strengths": each node's total weight, in and out. Single weights change.
         - "mixing": the number of edges between each two degrees, and so the assortativity.
+          Here, as for triangles and groups, a degree counts neighbours in either direction.
         - "triangles": the number of triangles at nodes of each range of degrees, on average.
         - "groups": the number of edges inside each group and between each two.
         - "edges": every edge, so that only the edge attributes are shuffled.

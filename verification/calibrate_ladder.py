@@ -1,0 +1,109 @@
+"""False alarms of tests against the ladder's nulls, and the rung that `compare` names.
+
+    python verification/calibrate_ladder.py
+
+Every network comes from NetworkX or plain NumPy, and none of these families was used in tuning.
+"""
+
+from collections import Counter
+
+import networkx as nx
+import numpy as np
+
+import netogeny as ng
+from netogeny.core.significance import LEVEL
+
+NETWORKS, SAMPLES, N = 100, 39, 150
+LADDERS, TOP = 20, ["mixing", "triangles", "groups"]
+
+
+def with_mutual_links(undirected, rng):
+    """Make half of the links mutual, and point the others at random."""
+    edges = rng.permuted(np.array(undirected.edges), axis=1)
+    back = edges[rng.random(len(edges)) < 0.5, ::-1]
+    return ng.Graph.from_edges(np.vstack([edges, back]), directed=True)
+
+
+def with_hubs(seed):
+    return nx.expected_degree_graph(30 / np.arange(1, N + 1) ** 0.5, seed, selfloops=False)
+
+
+def motif_alarm(undirected, seed, keep):
+    graph = with_mutual_links(undirected, np.random.default_rng(seed))
+    profile = ng.motif_profile(graph, keep=keep, samples=SAMPLES, rng=seed)
+    return profile.table["p_value"].min() <= LEVEL
+
+
+def alarm(graph, seed, measure, keep, **options):
+    null = ng.Configuration(start=graph, keep=keep, **options)
+    weight = "weight" if graph.edge_attributes else None
+    found = ng.compare(graph, null, measures=measure, weight=weight, samples=SAMPLES, rng=seed)
+    return found.table["p_value"].item() <= LEVEL
+
+
+def weighted(seed, draw):
+    graph = ng.as_graph(nx.gnm_random_graph(N, 4 * N, seed))
+    return graph.with_attributes(edges={"weight": draw(np.random.default_rng(seed), 4 * N)})
+
+
+def planted(seed):
+    return ng.as_graph(nx.planted_partition_graph(5, N // 5, 0.2, 0.01, seed))
+
+
+def random(seed):
+    return ng.as_graph(nx.gnm_random_graph(N, 4 * N, seed))
+
+
+ALARMS = {
+    "G(n, m), half mutual | mutual | any motif": lambda s: motif_alarm(
+        nx.gnm_random_graph(N, 4 * N, s), s, None
+    ),
+    "Chung-Lu, half mutual | mutual | any motif": lambda s: motif_alarm(with_hubs(s), s, None),
+    "G(n, m), half mutual | degrees | any motif": lambda s: motif_alarm(
+        nx.gnm_random_graph(N, 4 * N, s), s, "degrees"
+    ),
+    "Chung-Lu | mixing | transitivity": lambda s: alarm(
+        ng.as_graph(with_hubs(s)), s, "transitivity", "mixing"
+    ),
+    "G(n, m) | triangles | mean distance": lambda s: alarm(
+        random(s), s, "mean_distance", "triangles"
+    ),
+    "planted groups | the true groups | transitivity": lambda s: alarm(
+        planted(s), s, "transitivity", "groups", groups="block"
+    ),
+    "planted groups | groups | transitivity": lambda s: alarm(
+        planted(s), s, "transitivity", "groups"
+    ),
+    "G(n, m), lognormal weights | degrees | weighted clustering": lambda s: alarm(
+        weighted(s, lambda rng, m: rng.lognormal(0, 1.5, m)), s, "average_clustering", ()
+    ),
+    "G(n, m), geometric weights | strengths | weighted modularity": lambda s: alarm(
+        weighted(s, lambda rng, m: rng.geometric(0.2, m)), s, "modularity", "strengths"
+    ),
+    "G(n, m), lognormal weights | strengths | weighted modularity": lambda s: alarm(
+        weighted(s, lambda rng, m: rng.lognormal(0, 1.5, m)), s, "modularity", "strengths"
+    ),
+}
+# A family, a measure, and the rung that ought to explain it.
+RUNGS = {
+    "Chung-Lu": (with_hubs, "transitivity", "degrees"),
+    "Holme-Kim": (lambda s: nx.powerlaw_cluster_graph(N, 3, 0.6, s), "transitivity", "triangles"),
+    "planted groups": (planted, "modularity", "groups"),
+    "ring lattice": (lambda s: nx.watts_strogatz_graph(N, 4, 0, s), "mean_distance", None),
+}
+
+
+def main():
+    print(f"network | null keeps | test | alarms in {NETWORKS} networks")
+    for name, test in ALARMS.items():
+        print(name, sum(map(test, range(NETWORKS))), sep=" | ", flush=True)
+    print(f"network | measure | true rung | rungs named in {LADDERS} networks")
+    for name, (family, measure, truth) in RUNGS.items():
+        options = {"measures": measure, "keep": TOP, "samples": SAMPLES}
+        found = (ng.compare(family(seed), rng=seed, **options) for seed in range(LADDERS))
+        named = Counter(one.explained_by[measure] for one in found)
+        print(name, measure, truth, dict(named), sep=" | ", flush=True)
+
+
+if __name__ == "__main__":
+    main()
