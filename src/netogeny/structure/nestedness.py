@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from netogeny.core.adjacency import frozen
 from netogeny.core.errors import NotApplicableError
 from netogeny.core.graph import Graph
+from netogeny.core.kernel import kernel
 from netogeny.core.limits import graph_bytes
 from netogeny.core.parallel import replicate
 from netogeny.core.phrases import number, percent
@@ -173,14 +175,12 @@ def _nodf(edges: Int32s, shape: tuple[int, int]) -> float:
     A partner of a node of degree k adds 1/k for each of its other neighbours of higher degree.
     Sorted by partner and then by falling degree, those are the entries before the run of k.
     """
-    degree = np.bincount(edges.reshape(-1), minlength=sum(shape))
-    top = degree.max()
-    keys = np.sort((edges.astype(np.int64) << 32 | (top - degree)[edges[:, ::-1]]).reshape(-1))
-    runs = np.flatnonzero(np.diff(keys, prepend=-1))
-    higher = runs - (degree.cumsum() - degree)[keys[runs] >> 32]
-    overlap = (np.diff(runs, append=len(keys)) * higher / (top - (keys[runs] & 0xFFFFFFFF))).sum()
+    keys = np.empty(2 * len(edges), np.int64)
+    _pack(frozen(edges), np.zeros(sum(shape), np.int32), keys)
+    keys.sort()
+    overlap = _sum_overlaps(keys)
     # Rounded, so that perfect nesting is 100 and no more.
-    return round(float(100 * overlap / sum(n * (n - 1) // 2 for n in shape)), 12)
+    return round(float(100 * overlap / sum(n * (n - 1) // 2 for n in shape)), 9)
 
 
 def _nodf_of(shape: tuple[int, int], graph: Graph, rng: Seed) -> float:
@@ -190,8 +190,10 @@ def _nodf_of(shape: tuple[int, int], graph: Graph, rng: Seed) -> float:
 def _nodf_at_random(shape: tuple[int, int], edges: int, rng: np.random.Generator) -> float:
     """Give the NODF of a matrix whose filled cells are chosen uniformly."""
     cells = rng.choice(shape[0] * shape[1], edges, replace=False, shuffle=False)
-    rows, columns = np.divmod(cells, shape[1])
-    return _nodf(np.column_stack([rows, shape[0] + columns]), shape)
+    ends = np.empty((edges, 2), np.int32)
+    np.divmod(cells, shape[1], out=(ends[:, 0], ends[:, 1]), casting="unsafe")
+    ends[:, 1] += shape[0]
+    return _nodf(ends, shape)
 
 
 def _sorted_cells(graph: Graph) -> Int64s:
@@ -223,3 +225,24 @@ def _finding(observed: float, density: dict[str, Any], degrees: dict[str, Any]) 
     if density["verdict"] in relations:
         return f"{opening}, but its degrees explain that: it does not clearly differ from {theirs}."
     return f"{opening}, or than {theirs}."
+
+
+@kernel
+def _pack(edges: Int32s, degree: Int32s, keys: Int64s) -> None:
+    """Write each end of each edge as a key: its partner times 2^32, less its own degree."""
+    for e in range(len(edges)):
+        degree[edges[e, 0]] += 1
+        degree[edges[e, 1]] += 1
+    for e in range(len(edges)):
+        for end in range(2):
+            keys[2 * e + end] = (np.int64(edges[e, 1 - end]) << 32) - degree[edges[e, end]]
+
+
+@kernel
+def _sum_overlaps(keys: Int64s) -> float:
+    total, first, run = 0.0, 0, 0
+    for i in range(1, len(keys)):
+        first = first if keys[i] >> 32 == keys[i - 1] >> 32 else i
+        run = run if keys[i] == keys[i - 1] else i
+        total += (run - first) / (-keys[i] & 0xFFFFFFFF)
+    return total
