@@ -35,7 +35,7 @@ def test_a_round_trip_keeps_labels_order_times_and_attributes(
         labels=[f"0{v}" for v in range(n)] if named else None,
         births=np.arange(n) // 2,
         node_attributes={"club": [f"c{v % 2}" for v in range(n)]},
-        edge_attributes={"weight": np.arange(len(edges)) / 2},
+        edge_attributes={"weight": np.arange(len(edges)) / 2 + 0.5},
     )
     back = ng.as_graph(getattr(graph, f"to_{library}")())
     if library in ("polars", "pandas"):
@@ -135,7 +135,7 @@ def test_pandas_ids_of_any_type():
 
 @pytest.mark.parametrize(
     "bad",
-    [np.eye(3), [(1, 2, 3)], ["ab"], [{"source": 1, "target": 2}], [(1, None)], [(1, np.nan)]],
+    [np.ones(3), [(1, 2, 3)], ["ab"], [{"source": 1, "target": 2}], [(1, None)], [(1, np.nan)]],
 )
 def test_what_is_not_pairs_is_refused(bad):
     with pytest.raises(ValueError, match=r"shape|pair|missing"):

@@ -5,6 +5,7 @@ import io
 import igraph
 import networkx as nx
 import numpy as np
+import polars as pl
 import pytest
 
 import netogeny as ng
@@ -111,13 +112,12 @@ def test_gml_has_one_key_a_line_and_the_entities_that_igraph_knows(tmp_path):
     assert igraph.read(str(path)).vs["label"] == ['a "b"', "c&d"]
 
 
-def test_rows_are_spelled_as_python_spells_them(monkeypatch):
-    monkeypatch.setattr(rows, "_BYTES_A_CHUNK", 50)
-    monkeypatch.setattr(rows, "_CELLS_A_CHUNK", 70)
-    tens = [sign * (10**k + step) for k in range(19) for step in (-1, 0) for sign in (1, -1)]
-    numbers, texts = np.array([*tens, 2**63 - 1, -(2**63)]), ["", "é😀", "x" * 99, "12345678"]
-    picks = np.arange(len(numbers)) % 4
-    found = b"".join(rows.rows_of("<", numbers, "→", rows.Picked(texts, picks), "\n"))
+@pytest.mark.parametrize(("before", "between"), [("<", "→"), ("", ",")])
+def test_rows_are_spelled_as_python_spells_them(monkeypatch, before, between):
+    monkeypatch.setattr(rows, "_CELLS_A_CHUNK", 7)
+    numbers = np.array([0, -1, 10**18, 2**63 - 1, -(2**63), 7, 8, 9])
+    texts = pl.Series(["", "é😀", 'x,"' * 99, "12345678"] * 2)
+    found = b"".join(rows.rows_of(before, numbers, between, texts, ";\n"))
     assert found.decode() == "".join(
-        f"<{v}→{texts[k]}\n" for v, k in zip(numbers, picks, strict=True)
+        f"{before}{v}{between}{text};\n" for v, text in zip(numbers, texts, strict=True)
     )

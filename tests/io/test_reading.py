@@ -10,13 +10,9 @@ import numpy as np
 import polars as pl
 import pytest
 import xlsxwriter
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import netogeny as ng
-from netogeny.io import table, tidy
-from netogeny.io.formats import gml, runs, xml
-from netogeny.io.options import Options
+from netogeny.io.formats import gml, neighbours, pajek, runs, xml
 
 PAW = "a b\nb c\nc a\nc d\n"
 TRIANGLE = "a,b\nb,c\nc,a\n"
@@ -151,18 +147,17 @@ MISTAKES = [
         "New York Boston\nBoston Los Angeles\nAustin Boston\n",
         r"line 3.*2 or 3 fields.*spaces\?.*--separator",
     ),
-    ("New York Boston\nAustin Boston\nAustin Dallas\n", "line 1.*2 or 3 fields"),
-    ("New York Boston\nLos Angeles Austin\n", r"line 1.*3 fields of text.*--separator"),
-    ("a,knows,b\nb,knows,c\nc,likes,a\n", "3 fields of text.*--source"),
+    ("New York Boston\nAustin Boston\nAustin Dallas\n", "line 2.*2 or 3 fields"),
+    ("New York Boston\nLos Angeles Austin\n", r"line 1.*3 fields .ids with spaces.*--separator"),
+    ("a,knows,b\nb,knows,c\nc,likes,a\n", "--source 1 --target 3"),
     ("4 5\n1 2\n2 3\n3 4\n4 1\n1 3\n", "line 1 could be.*numbers of nodes and edges.*--header"),
     ('a,b\nb,"c\nc,d\n', "line 2: a quote is opened"),
-    ("0.5 1 2\n0.7 2 3\n", "line 1 begins with '0.5'.*--source"),
-    ("digraph G {\n a -> b\n}\n", "DOT"),
+    ("0.5 1 2\n0.7 3 4\n", "--source 2 --target 3"),
     ("(0, 0) (0, 1)\n", "need quotes"),
     (GRAPHML.replace("<graphml>", '<?xml version="1.0" encoding="UTF-7"?><graphml>'), "encodings"),
     ("%%MatrixMarket matrix array real general\n2 2\n01\n1\n\n0\n", "cannot have 3 numbers"),
     ("%%MatrixMarket matrix array real general\n0 2\n\n01\n1\n0\n", "0 by 2 array"),
-    ("1 2 3 4\n2 3\n3 4\n", "line 1.*adjlist"),
+    ("1 2 3 4\n2 3\n3 4\n", "line 2.*--format adjlist"),
     ("from,to\nEly,Hull\nBath, UK,Ely\n", "line 3.*unquoted"),
     ("a,b\nb,\nc,a\n", "line 2: the target is missing"),
     ("a,\nb,c\nc,a\n", "line 1: the target is missing"),
@@ -171,26 +166,26 @@ MISTAKES = [
     ("# only\n% comments\n", "edges.txt: it holds no edges"),
     ("Source,Target\n", "holds no edges"),
     ("a\nb\nc\n", "line 1 has one column"),
-    ("Target,Weight,Date\na,1,2020-01-01\n", "no two look like ids"),
+    ("Target,Weight,Date\na,1,2020-01-01\n", "no two columns look like ids"),
     ("a,b\n#c,d\nd,a\n", "line 2 could be a comment.*--comments"),
     (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),
     (gzip.compress(PAW.encode())[:-9], "cut short"),
-    ('{"nodes": [], "links": []}', "JSON"),
+    ('{"nodes": []}', "node-link JSON has a list"),
     ("a,b,01/02/2024\nb,c,03/04/2024\n", "line 1.*01/02/2024.*--date-order"),
     ("3 3\n0 1\n1 2\n2 0\n", "line 1 could be.*numbers of nodes and edges"),
     ("lender,borrower\n" + TRIANGLE, "line 1, 'lender' and 'borrower'.*--header"),
     ("from,to\n1,2\n2,3\n4,NA\n", r"line 4: the target is missing \(NA\)"),
-    ("Rank,Home,Away\n1,a,b\n2,b,c\n3,c,a\n", "could join.*'Home' and column 'Away'.*--source"),
-    ("who,firm,from,to\na,x,2005,2009\nb,x,2001,2002\n", "could join.*'who' and column 'firm'"),
-    ("p,q,cost1,cost2\na,b,5,9\nb,c,1,2\n", "could join.*'p' and column 'q'"),
-    ("name,e1,e2,e3\na,1,0,1\nb,0,1,1\nc,1,1,0\n", "adjacency matrix or a list"),
+    ("Round,Home,Away\n1,a,b\n2,b,c\n3,c,a\n", "--source Home --target Away"),
+    ("who,firm,from,to\na,x,2005,2009\nb,x,2001,2002\n", "--source who --target firm"),
+    ("p,q,cost1,cost2\na,b,5,9\nb,c,1,2\n", "--source p --target q"),
+    ("1,0,1\n0,1,1\n1,1,0\n0,0,1\n", "adjacency matrix or a list"),
     (",a,b,c,d\na,0,1,1,?!\nb,1,0,1,0\nc,1,1,0,0\nd,0,0,0,0\n", "line 2: '.!' is not a number"),
-    (",A,b,c\na,0,1,1\nb,1,0,1\nc,1,1,0\n", "'A' names a row or a column.*--bipartite"),
-    ("ann bo\nbo cy\ncy ann\nTotal 12\n", "line 4 begins with 'Total' and '12'.*--source"),
-    ("".join(f"a{k},b{k}\n" for k in range(30)) + "Exported,2024-01-02\n", "line 31.*are words"),
-    ("DL n=3\nformat = edgelist1\ndata:\n1 2\n", "UCINET"),
+    (",x,b,c\na,0,1,1\nb,1,0,1\nc,1,1,0\n", "'b' names a row and a column.*--bipartite"),
+    ("ann bo\nbo cy\ncy ann\nTotal 12\n", "line 4, 'Total' and '12'.*--footer 1"),
+    ("".join(f"a{k},b{k}\n" for k in range(30)) + "Exported,2024-01-02\n", "line 31.*unlike"),
+    ("DL n=3\nformat = edgelist1\ndata:\n1 4\n", "'4' is not among the 3"),
     ("1: 2\n2: 3\n", "begins with '1:'"),
-    ("p sp 3 2\na 1 2 5\na 2 3 5\n", "DIMACS"),
+    ("p sp 3 3\na 1 2 5\na 2 3 5\n", "declares 3 edges, but lists 2"),
     ("from,to,date\na,b,2020-01-01\nb,c,2020-02-30\n", "line 3.*2020-02-30"),
     ("0 1 0 2\n0 0 1 0\n5 0 0 0\n1 0 0 0\n", "adjacency matrix or a list"),
     (PAJEK + "1 9\n", "line 9: vertex 9 is not among the 4 declared"),
@@ -207,9 +202,11 @@ MISTAKES = [
 @pytest.mark.parametrize("case", MISTAKES, ids=range(len(MISTAKES)))
 def test_bad_files_are_refused_with_the_cause(case, saved, cli):
     path = saved(case[0])
-    with pytest.raises(ValueError, match=case[1]) as refusal:
+    with pytest.raises(ValueError, match=f"(?s){case[1]}") as refusal:
         ng.read(path)
-    assert str(refusal.value).split()[:9] == cli("measure", path).mistake.split()[1:10]
+    told = cli("measure", path)
+    assert (told.status, told.out, told.err.split()[1:]) == (2, "", str(refusal.value).split())
+    assert told.err.count("\n") == 1 or isinstance(refusal.value, ng.AmbiguousError)
 
 
 def test_a_missing_file_is_one_line(cli):
@@ -442,36 +439,6 @@ def test_examples_are_credited(cli):
     assert "did you mean 'karate'" in cli("measure", "example:karat").mistake
 
 
-INTEGERS = ["0", "1", "23", "-4", "1" * 18]
-QUOTED = ['"a b"', '"a,b"', '"5"', '"a "', '""', '"a""b"', '5"', "O'x", "'=1"]
-CELLS = st.sampled_from(
-    [*INTEGERS * 9, "-0", "07", "+1", "9" * 19, "", "x", " 5", "é", "1.0", *QUOTED]
-)
-
-
-@settings(max_examples=300)
-@given(
-    rows=st.lists(st.lists(CELLS, min_size=2, max_size=3), min_size=1, max_size=4),
-    mark=st.sampled_from(" \t,"),
-    end=st.sampled_from(["\n", " \n", "\n\n"]),
-    least=st.sampled_from([0, 1000]),
-)
-def test_the_fast_paths_agree_with_the_general_one(rows, mark, end, least):
-    def cells():
-        text = end.join(mark.join(row) for row in rows)
-        try:
-            found = table.parse_table(text, Options(separator=mark, header=False))
-        except ValueError as error:
-            return str(error)
-        lines = [found.where(row) for row in range(len(found))]
-        return lines, [column.cast(pl.String).to_list() for column in found.columns]
-
-    with patch.multiple(tidy, _WORTH_COMPILING=least, _WORTH_POLARS=least):
-        fast = cells()
-    with patch.object(table, "tidy_columns", return_value=[]):
-        assert fast == cells()
-
-
 def outcome(content, format):
     try:
         graph = ng.read(io.BytesIO(content), None, multigraph=True, format=format)
@@ -481,19 +448,20 @@ def outcome(content, format):
 
 
 @pytest.mark.parametrize("format", ["graphml", "gexf", "gml", "metis", "pajek"])
-def test_long_files_are_read_as_short_ones_are_whatever_is_put_in_them(format):
+def test_regular_stretches_are_read_as_the_rest_is_whatever_is_put_in_them(format):
     theirs = nx.karate_club_graph().subgraph(range(8))
     if format in ("graphml", "gexf", "gml"):
         getattr(nx, f"write_{format}")(theirs, stream := io.BytesIO())
-        module = gml if format == "gml" else xml
-        with (
-            patch.object(runs, "_WORTH_COMPILING", 0),
-            patch.object(module, "put_back", wraps=runs.put_back) as put_back,
-        ):
+        module, general = gml if format == "gml" else xml, ("lift", lambda data, *_: (data, {}))
+        with patch.object(module, "put_back", wraps=runs.put_back) as put_back:
             outcome(stream.getvalue(), format)
         assert all(len(call.args[0]) <= 2 and call.args[1] for call in put_back.call_args_list)
         assert put_back.call_count > 3
     else:
+        module, general = (
+            neighbours if format == "metis" else pajek,
+            ("integer_rows", lambda _: None),
+        )
         ng.write(ng.as_graph(list(theirs.edges)), stream := io.BytesIO(), format=format)
     data, rng = stream.getvalue(), np.random.default_rng(1)
     extras = [
@@ -513,15 +481,9 @@ def test_long_files_are_read_as_short_ones_are_whatever_is_put_in_them(format):
     ]
     for at in rng.integers(len(data), size=80):
         changed = data[:at] + extras[at % len(extras)] + data[at:]
-        with patch.object(tidy, "_WORTH_COMPILING", 0), patch.object(runs, "_WORTH_COMPILING", 0):
-            fast = outcome(changed, format)
-        assert fast == outcome(changed, format)
-
-
-def test_a_long_list_of_integers_is_never_cut_into_text():
-    cells = np.random.default_rng(1).integers(-300, 10**12, (20_000, 3))
-    text = "# A list\n" + pl.DataFrame(cells, ["from", "to", "time"]).write_csv()
-    np.testing.assert_array_equal(np.transpose(table.parse_table(text, Options()).columns), cells)
+        with patch.object(module, *general):
+            slow = outcome(changed, format)
+        assert slow == outcome(changed, format)
 
 
 @pytest.mark.parametrize(
@@ -537,11 +499,11 @@ def test_a_first_edge_that_stands_apart_is_still_an_edge(tmp_path, text):
 def test_rows_and_columns_that_may_not_be_edges_are_named(tmp_path):
     edges, path = ng.ErdosRenyi(30, edges=90).sample(rng=1).edges.tolist(), tmp_path / "e.csv"
     path.write_text("".join(f"{row},{u},{v}\n" for row, (u, v) in enumerate(edges)))
-    with pytest.raises(ValueError, match="column 1 counts the rows"):
+    with pytest.raises(ValueError, match="--source 2 --target 3"):
         ng.read(path)
     assert ng.read(path, source=2, target=3).n_edges == 90
     path.write_text("".join(f"{u},{v}\n" for u, v in edges) + "Exported by Ann, May\n")
-    with pytest.raises(ValueError, match="line 91 begins with 'Exported by Ann'"):
+    with pytest.raises(ValueError, match="line 91, 'Exported by Ann'"):
         ng.read(path)
     (tmp_path / "e.tgf").write_text("1 a\n2 b\n#\n1 2\n")
     with pytest.raises(ValueError, match="Trivial Graph Format"):

@@ -36,7 +36,7 @@ def test_numbers_as_people_save_them(saved, content, options, values, counts):
         ("", {}, "holds no numbers"),
         ("1\n2\nmany\n3\n", {}, "line 3: 'many' is not a number"),
         ("size\n#DIV/0!\n4\n5\n", {}, "line 2: '#DIV/0!' is not a number"),
-        ("size\n1,200\n35\n", {}, "line 2: '1,200' could be 1200 or 1.2.*--decimal"),
+        ("size\n1,200\n35\n", {}, "line 2: '1,200' can be read in two ways.*1200.*--decimal"),
         ("1,5\n2,25\n", {}, "--column.*--histogram.*--decimal"),
         ("1,5\n4,2\n9,1\n", {}, "--decimal"),
         ("1 70\n2 9\n3 1\n", {}, "--column.*--histogram"),
@@ -44,7 +44,7 @@ def test_numbers_as_people_save_them(saved, content, options, values, counts):
     ],
 )
 def test_what_is_ambiguous_or_wrong_is_named(saved, content, options, cause):
-    with pytest.raises(ValueError, match=cause):
+    with pytest.raises(ValueError, match=f"(?s){cause}"):
         read_values(saved(content), **options)
 
 

@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 from strategies import multigraphs
 
 import netogeny as ng
-from netogeny.io.formats import FORMATS
+from netogeny.io.formats import FORMATS, WRITTEN
 from netogeny.io.writing import LossWarning, write_table
 
 AWKWARD = [
@@ -60,7 +60,7 @@ def written(graph, format):
     return io.BytesIO(stream.getvalue()), " ".join(str(each.message) for each in caught)
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", WRITTEN)
 @settings(max_examples=30)
 @given(graph=graphs())
 def test_what_is_written_reads_back_or_its_loss_is_reported(format, graph):

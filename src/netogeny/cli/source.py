@@ -32,24 +32,42 @@ class Reading:
         Keep the direction of edges.
     multigraph
         Keep loops and repeated edges.
+    repeats
+        The weight of a repeated edge: sum (or count, without weights), count, mean, min, max,
+        first or last.
     bipartite
-        The two columns name different nodes, even where their ids are equal.
+        Whether the two columns name different nodes, even where their ids are equal.
     nodes
         A table of node attributes to join, with a header.
     format
-        edgelist, csv, tsv, parquet, excel, gml, graphml, gexf, pajek, metis, adjlist, mtx, matrix.
+        edgelist, csv, tsv, parquet, excel, matrix, gml, graphml, gexf, json, dot, pajek, metis,
+        adjlist, mtx, sif, dl or dimacs.
     separator
         The text between fields, or space, tab, comma, semicolon or pipe.
     header
         Whether the first row names the columns.
+    skip_lines
+        How many lines stand above the table.
+    footer
+        How many rows at the end are notes.
     source
         The column of first ends: a name, or a number from 1.
     target
-        The column of second ends.
+        The column of second ends, or several with commas between them.
+    list_separator
+        The text that parts several targets in one cell.
+    skip_missing
+        Pass over a row that lacks an end.
     time
         The column of times, or none to keep the order of the file.
     weight
-        The column of weights.
+        The column of weights, or none.
+    threshold
+        Keep the edges whose absolute weight is at least this.
+    density
+        Keep the strongest edges, until this share of all pairs is linked.
+    relation
+        Keep the edges of this relation.
     date_order
         dmy, mdy or ymd, for dates such as 01/02/2024.
     decimal
@@ -57,20 +75,28 @@ class Reading:
     comments
         The characters that begin a comment line, or '' for none.
     sheet
-        The sheet of a workbook: a name, or a number from 1.
+        The sheet of a workbook or the file in a zip archive: a name, or a number from 1.
     """
 
     directed: bool | None = False
     multigraph: bool = False
-    bipartite: bool = False
+    repeats: str | None = None
+    bipartite: Annotated[bool | None, Parameter(negative="--no-bipartite")] = None
     nodes: Path | None = None
     format: str | None = None
     separator: str | None = None
     header: Annotated[bool | None, Parameter(negative="--no-header")] = None
+    skip_lines: int | None = None
+    footer: int | None = None
     source: str | None = None
     target: str | None = None
+    list_separator: str | None = None
+    skip_missing: bool | None = None
     time: str | None = None
     weight: str | None = None
+    threshold: float | None = None
+    density: float | None = None
+    relation: str | None = None
     date_order: str | None = None
     decimal: str | None = None
     comments: str | None = None
@@ -78,7 +104,7 @@ class Reading:
 
     def table_options(self) -> dict[str, Any]:
         """The options that apply to a table of anything."""
-        names = ("separator", "header", "decimal", "comments", "sheet")
+        names = ("separator", "header", "skip_lines", "footer", "decimal", "comments", "sheet")
         return {name: getattr(self, name) for name in names}
 
 
@@ -111,6 +137,6 @@ def load(source: str, reading: Reading, common: Common) -> "Graph":
         raise ValueError(f"unknown option {source}")
     from netogeny.io.reading import read
 
-    graph = read(source, **asdict(reading))
+    graph = read(source, **asdict(reading) | {"repeats": reading.repeats or "sum"})
     common.data_notes += graph.provenance.sentences()
     return graph

@@ -61,13 +61,19 @@ def series(column: Array) -> "pl.Series":
     kind = column.dtype.kind
     if kind in "Mm" and column.dtype.str[1:] not in ("M8[D]", f"{kind}8[us]", f"{kind}8[ns]"):
         column = column.astype(f"{kind}8[us]")
-    if kind not in "OTc":
-        return pl.Series(column, nan_to_null=kind == "f")
+    if kind not in "OTcSV":
+        narrow = kind == "f" and column.itemsize not in (4, 8)
+        return pl.Series(column.astype(np.float64) if narrow else column, nan_to_null=kind == "f")
     values = column.tolist()
-    kinds = set(map(type, values)) - {type(None)}
-    if kinds in ({bool}, {float}) or (kinds == {int} and all(abs(v or 0) < 2**63 for v in values)):
-        return pl.Series(values)
-    if kinds != {str}:
+    if (kinds := set(map(type, values)) - {type(None)}) != {str}:
+        values = [v.item() if isinstance(v, np.number | np.bool_) else v for v in values]
+        values = [None if isinstance(v, float) and v != v else v for v in values]
+        kinds = set(map(type, values)) - {type(None)}
+        if kinds == {bool} or (kinds == {int} and all(abs(v or 0) < 2**63 for v in values)):
+            return pl.Series(values)
+        if float in kinds and kinds <= {int, float}:
+            return pl.Series(values, dtype=pl.Float64)
+        values = [v.decode(errors="replace") if isinstance(v, bytes) else v for v in values]
         values = [None if value is None else str(value) for value in values]
     return pl.Series(values, dtype=pl.String)
 

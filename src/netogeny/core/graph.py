@@ -248,12 +248,6 @@ class Graph(Exports, Shown):
 _ADJACENCY = vars(Graph)["adjacency"].fget.__wrapped__
 
 
-def unchecked(
-    n: int, edges: Int32s, births: Array | None = None, directed: bool = False, **attributes: Array
-) -> Graph:
-    return Graph(n, edges, directed=directed, births=births, node_attributes=attributes)
-
-
 def part_of(graph: Graph, nodes: slice | Int64s, rows: slice | Array, edges: Int32s) -> Graph:
     """Keep the `nodes`, in that order, and the `edges` in those `rows`, given as renumbered."""
     labels, births, sides, times = graph.labels, graph.births, graph.sides, graph.times

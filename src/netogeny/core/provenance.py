@@ -1,6 +1,6 @@
 """Where a graph came from, and what was done to it on the way."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from netogeny.core.phrases import counted
 
@@ -38,6 +38,8 @@ class Provenance:
         Whether the data do not say if they have a direction, as a plain edge list does not.
     notes : tuple of str
         Whole sentences, such as those that name the columns taken.
+    first_rows : tuple of tuple of str
+        Of a table, the columns' numbers, any names, and the first rows, which `inspect` shows.
 
     Examples
     --------
@@ -54,6 +56,7 @@ class Provenance:
     direction_ignored: bool = False
     direction_unstated: bool = False
     notes: tuple[str, ...] = ()
+    first_rows: tuple[tuple[str, ...], ...] = field(default=(), repr=False)
 
     @property
     def weight_is_count(self) -> bool:

@@ -40,10 +40,14 @@ def count_mutual(repeats: Repeats) -> int:
 
 
 def is_mirrored(repeats: Repeats, weights: Array, kept: Bools) -> bool:
-    """Whether every pair weighs the same in both directions, as in a symmetric matrix."""
-    balance = weights.astype(np.float64)
-    np.add.at(balance, repeats.firsts, np.where(repeats.reversed, -1, 1) * balance[repeats.rows])
-    return not (np.abs(balance) > 1e-9 * np.abs(weights))[kept].any()
+    """Whether the weights are those of a symmetric matrix, or of a skew-symmetric one."""
+    values = weights.astype(np.float64)
+    there, back = (
+        np.bincount(repeats.firsts, values[repeats.rows] * side, len(values))[kept]
+        for side in (~repeats.reversed, repeats.reversed)
+    )
+    there += values[kept]
+    return any(np.allclose(there, sign * back, 1e-9, 0, equal_nan=True) for sign in (1, -1))
 
 
 def merged_weights(weights: Array, rows: Int64s, firsts: Int64s, rule: str) -> Array:

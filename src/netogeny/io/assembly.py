@@ -13,10 +13,12 @@ from netogeny.core.graph import Graph
 from netogeny.core.limits import require_graph_fits, require_memory
 from netogeny.core.provenance import Provenance
 from netogeny.core.types import Array
+from netogeny.io.options import Options, question
 
 MAX_UNLISTED_NODES = 10**7
 """How far the nodes that a header declares may outnumber the bytes of its file."""
 MAX_ATTRIBUTES = 10_000
+"""The limit on the names of attributes, each of which costs a whole column."""
 
 
 def assemble(
@@ -30,6 +32,7 @@ def assemble(
     times: Array | None = None,
     sides: Array | None = None,
     notes: Sequence[str] = (),
+    direction_unstated: bool = False,
 ) -> Graph:
     """Make a graph in time order, taking back the columns that `Graph` exports its parts as."""
     of_nodes, of_edges = dict(of_nodes), dict(of_edges)
@@ -50,7 +53,7 @@ def assemble(
         sides=sides,
         node_attributes=of_nodes,
         edge_attributes=of_edges,
-        provenance=Provenance(notes=tuple(notes)),
+        provenance=Provenance(notes=tuple(notes), direction_unstated=direction_unstated),
     )
     if times is not None and (keys or (times[1:] < times[:-1]).any()):
         keys.append(times)
@@ -58,6 +61,70 @@ def assemble(
     if times is None:
         return graph.with_edges_at(order) if keys else graph
     return replace(graph.with_edges_at(order), times=times[order])
+
+
+def graph_of_entries(
+    shape: tuple[int, int],
+    rows: Array,
+    columns: Array,
+    values: Array,
+    *,
+    directed: bool | None = None,
+    bipartite: bool = False,
+    labels: Array | None = None,
+) -> Graph:
+    """Make an edge of each entry that is not zero.
+
+    A symmetric matrix is undirected unless `directed` says otherwise. One that is not square is
+    bipartite: its rows are one side and its columns the other.
+    """
+    if values.dtype.kind not in "biuf" or np.isnan(values).any():
+        raise ValueError("an adjacency matrix must hold real numbers, none of them NaN")
+    edges = np.column_stack([rows, columns])
+    if not values.all():
+        edges, values = edges[values != 0], values[values != 0]
+    n, sides = shape[0], None
+    if bipartite or shape[0] != shape[1]:
+        n, directed = sum(shape), False
+        edges, sides = edges + np.array([0, shape[0]]), np.arange(n) >= shape[0]
+    elif directed is None:
+        there, back = (edges[:, k].astype(np.int64) * n + edges[:, 1 - k] for k in (0, 1))
+        one, other = np.argsort(there, kind="stable"), np.argsort(back, kind="stable")
+        directed = bool((there[one] != back[other]).any() or (values[one] != values[other]).any())
+        if not directed:
+            edges, values = edges[there <= back], values[there <= back]
+    weights = {} if (values == 1).all() else {"weight": values}
+    return assemble(n, edges, directed=directed, labels=labels, sides=sides, of_edges=weights)
+
+
+def graph_of_dense(matrix: Array, options: Options, **details: Any) -> Graph:
+    """Make an edge of each cell that is neither zero nor NaN, as `graph_of_entries` does.
+
+    Where (nearly) every pair has a value, as with correlations, ask which of them are edges.
+    """
+    if matrix.dtype.kind not in "biuf":
+        raise ValueError(f"an adjacency matrix must hold real numbers; got {matrix.dtype}")
+    n = len(matrix)
+    rows, columns = np.nonzero((matrix != 0) & (matrix == matrix))
+    values = matrix[rows, columns]
+    sizes = np.abs(values[rows != columns].astype(np.float64))
+    if n > 3 and matrix.shape == (n, n) and not details.get("bipartite") and len(sizes):
+        correlations = sizes.max() <= 1 and (matrix.diagonal() == 1).all()
+        full = len(sizes) >= n * (n - 1) * (0.5 if correlations else 0.95)
+        if full and np.ptp(sizes) and options.threshold is None and options.density is None:
+            strong = float(f"{np.quantile(sizes, 0.75):.2g}")
+            raise question(
+                "nearly every pair in the matrix has a value, as with correlations or distances, "
+                "so it does not say which pairs are linked",
+                {
+                    f"link the pairs whose absolute value is at least {strong:g}, say": {
+                        "threshold": strong
+                    },
+                    "link the strongest tenth of the pairs, say": {"density": 0.1},
+                    "link every pair, with its value as weight": {"threshold": 0},
+                },
+            )
+    return graph_of_entries(matrix.shape, rows, columns, values, **details)
 
 
 def is_two_sided(column: Array | None, edges: Array) -> bool:

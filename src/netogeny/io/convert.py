@@ -5,7 +5,7 @@ from array import array
 from collections.abc import Mapping
 from itertools import chain
 from operator import methodcaller
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -13,51 +13,66 @@ from netogeny.core.export import SIDE
 from netogeny.core.graph import Graph
 from netogeny.core.limits import require_graph_fits
 from netogeny.core.types import Array, GraphLike
-from netogeny.io.assembly import as_column, as_columns, assemble, is_two_sided
-
-if TYPE_CHECKING:
-    import polars as pl
-
-_WORTH_POLARS = 10_000
+from netogeny.io.assembly import as_column, as_columns, assemble, graph_of_entries, is_two_sided
 
 
-def as_graph(graph: GraphLike) -> Graph:
+def as_graph(graph: GraphLike, **options: Any) -> Graph:
     """Take another library's graph as a `Graph`, with its direction, labels and attributes.
 
-    Nothing is simplified. An edge attribute ``time`` becomes `Graph.times` and orders the edges.
-    Takes O(n + E) time, and O(E log E) where there is something to sort.
+    Loops and repeats are kept. An edge attribute ``time`` becomes `Graph.times` and orders the
+    edges. Takes O(n + E) time, and O(E log E) where there is something to sort.
 
     Parameters
     ----------
-    graph
+    graph : GraphLike
         A NetworkX or igraph graph; a SciPy sparse matrix, which is undirected if symmetric and
         bipartite if not square; pairs of ids, as a list or an (E, 2) array; a pandas or Polars
-        table of edges, whose columns are chosen as by `read`; a pandas adjacency matrix; or a
-        path, which is `read`.
+        table or another NumPy array, which holds edges or a matrix as a file would; or a path,
+        which is `read`.
+    **options
+        For a table, an array or a path, the options of `read` that give columns their roles,
+        such as `source`, `target`, `weight`, `bipartite`, `threshold` or ``format="matrix"``.
+
+    Returns
+    -------
+    Graph
+        The same network. A `Graph` is given back as it is.
+
+    Raises
+    ------
+    AmbiguousError
+        If a table can be read in several ways. The message lists the options for each.
+
+    See Also
+    --------
+    read : Read a file.
+    Graph.from_edges : Make a graph from node numbers, with isolated nodes or direction.
 
     Examples
     --------
     >>> as_graph([(7, 10**15), (7, 3)]).labels.tolist()
     [3, 7, 1000000000000000]
     """
-    if isinstance(graph, Graph):
+    if isinstance(graph, Graph) and not options:
         return graph
     if isinstance(graph, str | os.PathLike):
         from netogeny.io.reading import read
 
-        return read(graph)
+        return read(graph, **options)
     libraries = {kind.__module__.partition(".")[0] for kind in type(graph).__mro__}
+    wide = isinstance(graph, np.ndarray) and graph.ndim == 2 and (graph.shape[1] > 2 or options)
+    if wide or ({"polars", "pandas"} & libraries and hasattr(type(graph), "columns")):
+        from netogeny.io.frames import from_table
+
+        return from_table(graph, **options)
+    if options:
+        raise ValueError(f"{min(options)} is for tables and files; got a {type(graph).__name__}")
     if "networkx" in libraries and hasattr(graph, "is_multigraph"):
         return from_networkx(graph)
     if "igraph" in libraries and hasattr(graph, "get_edgelist"):
         return _from_igraph(graph)
     if "scipy" in libraries and hasattr(graph, "tocoo"):
         return _from_scipy(graph)
-    if "polars" in libraries and hasattr(graph, "lazy"):
-        return _from_columns(graph.lazy().collect().get_columns())
-    if "pandas" in libraries and hasattr(graph, "columns"):
-        square = graph.columns.equals(graph.index) and list(graph.columns) != [0, 1]
-        return _from_square(graph) if square else _from_columns(_polars_columns(graph))
     return _from_pairs(graph)
 
 
@@ -113,8 +128,6 @@ def _from_igraph(graph: Any) -> Graph:
 
 
 def _from_scipy(matrix: Any) -> Graph:
-    from netogeny.io.formats.matrices import graph_of_entries
-
     if matrix.ndim != 2:
         raise ValueError(f"a sparse matrix must have two dimensions; got shape {matrix.shape}")
     require_graph_fits(max(matrix.shape), matrix.nnz)
@@ -124,52 +137,13 @@ def _from_scipy(matrix: Any) -> Graph:
     return graph_of_entries(matrix.shape, entries.row, entries.col, entries.data)
 
 
-def _from_square(frame: Any) -> Graph:
-    """A pandas table whose rows and columns have the same names is an adjacency matrix."""
-    from netogeny.io.formats.matrices import entries_of, graph_of_entries
-
-    labels = np.fromiter(frame.index, object)
-    return graph_of_entries(frame.shape, *entries_of(frame.to_numpy()), labels=labels)
-
-
-def _from_columns(columns: "list[pl.Series]") -> Graph:
-    from netogeny.io.edge_table import graph_of
-    from netogeny.io.options import Options
-    from netogeny.io.table import Table
-
-    if len(columns) < 2:
-        raise ValueError(f"a table of edges needs two columns; got {len(columns)}")
-    return graph_of(Table.of(columns), Options(), as_text=False)
-
-
-def _polars_columns(frame: Any) -> "list[pl.Series]":
-    """Copy a pandas table without PyArrow, and with ids of any type left as they are."""
-    import polars as pl
-
-    from netogeny.core.export import series
-
-    def column(values: Any) -> pl.Series:
-        if isinstance(values.dtype, np.dtype) and values.dtype != object:
-            return series(values.to_numpy())
-        items = values.to_numpy(object, na_value=None).tolist()
-        if set(map(type, items)) <= {str, type(None)}:
-            return pl.Series(items, dtype=pl.String)
-        typed = as_column(items)
-        return pl.Series(items, dtype=pl.Object) if typed.dtype == object else series(typed)
-
-    return [column(values).alias(str(name)) for name, values in frame.items()]
-
-
 def _from_pairs(pairs: Any) -> Graph:
     from netogeny.io.numbering import number_integers, number_objects
 
     if hasattr(pairs, "__array__"):
         pairs = np.asarray(pairs)
         if pairs.size and (pairs.ndim != 2 or pairs.shape[1] != 2):
-            raise ValueError(
-                f"edges must have shape (E, 2); got {pairs.shape}. "
-                "Give an adjacency matrix as scipy.sparse.csr_array(matrix)"
-            )
+            raise ValueError(f"edges must have shape (E, 2); got {pairs.shape}")
         columns: list[Any] = list(pairs.reshape(-1, 2).T)
     elif isinstance(pairs, bytes | dict) or not hasattr(pairs, "__iter__"):
         raise TypeError(f"expected a graph, edges or a path; got {type(pairs).__name__}")
@@ -179,7 +153,7 @@ def _from_pairs(pairs: Any) -> Graph:
             row = next(row for row in rows if not _may_be_pair(type(row)) or len(row) != 2)
             raise ValueError(f"each edge must be a pair of ids; got {row!r}")
         flat = list(chain.from_iterable(rows))
-        if len(flat) > _WORTH_POLARS and type(flat[0]) is str and set(map(type, flat)) == {str}:
+        if flat and type(flat[0]) is str and set(map(type, flat)) == {str}:
             return _from_names(flat)
         ends = _ids(flat)
         columns = [ends[::2], ends[1::2]]

@@ -36,9 +36,18 @@ def example(name: str = "les-miserables") -> Graph:
 
     Parameters
     ----------
-    name
+    name : str
         ``les-miserables``, ``karate`` (with the node attribute ``club``),
         ``florentine-families`` or ``davis-southern-women`` (bipartite).
+
+    Returns
+    -------
+    Graph
+        The network, with text labels. The first two have the edge attribute ``weight``.
+
+    See Also
+    --------
+    read : Read a network of your own.
 
     Examples
     --------

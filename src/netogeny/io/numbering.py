@@ -10,23 +10,19 @@ from netogeny.core.intrinsics import prefetch
 from netogeny.core.kernel import kernel
 from netogeny.core.types import Array, Int32s, Int64s
 
-_WORTH_COMPILING = 2000
-
 
 def number_ids(columns: list[pl.Series], *, as_text: bool) -> tuple[list[Int32s], Array]:
     """Give each column as node numbers, and the label of each number.
 
     Integers are numbered in rising order, and other ids as they first appear: row by row in the
-    first two columns, then in a third of any length.
+    first two columns, then in any others, whatever their length.
     """
     integers = [plain_integers(column) if as_text else column for column in columns]
     if all(column.dtype.is_integer() for column in integers):
         numbered, ids = number_integers([column.to_numpy() for column in integers])
         return numbered, (spelled(ids) if as_text else ids)
     if as_text or all(column.dtype in (pl.String, pl.Categorical, pl.Enum) for column in columns):
-        columns = [column.cast(pl.String) for column in columns]
-        if len(columns[0]) >= _WORTH_COMPILING:
-            return _number_text(columns)
+        return _number_text([column.cast(pl.String) for column in columns])
     return number_objects([column.to_list() for column in columns])
 
 
@@ -37,10 +33,10 @@ def spelled(integers: Array) -> Array:
 
 def plain_integers(column: pl.Series) -> pl.Series:
     """Text as integers where spelling them gives the same text back: not ``007`` or ``+7``."""
-    if column.dtype != pl.String or not (len(column) and column[0].lstrip("-").isdecimal()):
+    if column.dtype != pl.String or not column.head(1).str.contains(r"^-?\d+$").all():
         return column
     values = column.cast(pl.Int64, strict=False)
-    if values.has_nulls():
+    if values.null_count() > column.null_count():
         return column
     odd = column < "1"  # These begin with a sign or a zero.
     return values if values.filter(odd).cast(pl.String).equals(column.filter(odd)) else column
@@ -54,7 +50,7 @@ def number_integers(columns: list[Array]) -> tuple[list[Int32s], Array]:
     if low < 0 or high > 4 * sum(map(len, columns)) + 1000:
         kind = np.int64 if high < 2**63 else np.uint64 if low >= 0 else object
         every = np.concatenate([column.astype(kind) for column in columns])
-        if kind is object or len(every) < _WORTH_COMPILING:
+        if kind is object:
             ids, numbers = np.unique(every, return_inverse=True)
         else:  # Only the distinct ids are sorted.
             seen, firsts = _as_first_seen(every.view(np.uint64))
@@ -80,7 +76,7 @@ def number_objects(columns: list[list[object]]) -> tuple[list[Int32s], Array]:
 
 
 def _number_text(columns: list[pl.Series]) -> tuple[list[Int32s], Array]:
-    """`number_objects` for long columns of text, by way of their hashes."""
+    """`number_objects` for columns of text, by way of their hashes."""
     ends, rows, every = len(columns[:2]), len(columns[0]), pl.concat(columns)
     while True:  # Until no two ids share a hash, which almost none ever do.
         hashes = every.hash(secrets.randbits(63)).to_numpy()
@@ -89,7 +85,8 @@ def _number_text(columns: list[pl.Series]) -> tuple[list[Int32s], Array]:
         labels = every.gather(
             np.where(firsts < len(by_row), firsts % ends * rows + firsts // ends, firsts)
         )
-        numbered = [*numbers[: len(by_row)].reshape(rows, ends).T, numbers[len(by_row) :]]
+        others = np.split(numbers[len(by_row) :], np.cumsum([*map(len, columns[2:])], dtype=int))
+        numbered = [*numbers[: len(by_row)].reshape(rows, ends).T, *others]
         if all(
             labels.gather(n.astype(np.uint32)).equals(c)
             for n, c in zip(numbered, columns, strict=False)

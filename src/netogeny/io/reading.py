@@ -1,37 +1,33 @@
 """Read a network from a file in any format."""
 
+import io
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
+import numpy as np
+
 from netogeny.core.checks import FLAG, OneOf
 from netogeny.core.graph import Graph
+from netogeny.core.phrases import counted, percent
+from netogeny.core.provenance import RULES
 from netogeny.io.assembly import noted
-from netogeny.io.formats import FORMATS, READ_OPTIONS, format_with
-from netogeny.io.node_table import with_nodes
-from netogeny.io.options import Column, Options, blaming, option
-from netogeny.io.table import Table, parse_table
+from netogeny.io.formats import FORMATS, READ_OPTIONS
+from netogeny.io.formats.recognition import binary_format, find_format, unzipped
+from netogeny.io.options import Column, Options, blaming, is_declined, option, shown
+from netogeny.io.selection import of_relation, strongest
+from netogeny.io.tables.cells import cells_of
+from netogeny.io.tables.header import with_header
+from netogeny.io.tables.nodes import with_nodes
+from netogeny.io.tables.table import Table
 from netogeny.io.text import Readable, decode, extension, load_bytes, name_of
 
 _FORMAT_OPTIONS = sorted({*chain(*READ_OPTIONS.values())})
-# How each format begins, once comment lines are passed.
-_OPENINGS = {
-    "graphml": rb"<(\?xml|!DOCTYPE|!--|(\w+:)?(graphml|gexf)\b)",
-    "pajek": rb"(?i:\*(vertices[ \t]+\d|network\b[^*]*\*vertices))",
-    "gml": rb'([A-Za-z]\w*\s+("[^"]*"|[\d.]+)\s+|#.*\s+)*+graph\s*\[\s*(\]|[\w#]+\s)',
-}
-_STRANGERS = {
-    "JSON": rb'\{\s*"|\[\s*[{\["]',
-    "UCINET's DL": rb"(?i:dl[\s,]+n[rcm]? *=)",
-    "LEDA": rb"LEDA\.GRAPH\s",
-    "Graphviz DOT": rb"(/\*[^*]*\*/\s*)?(strict )?(di)?graph\b[^\n,;]*\{",
-    "DIMACS": rb"(c\b[^\n]*\n\s*)*+p [a-z]+ +\d+ +\d+\s+[aecn] ",
-    "a Git LFS pointer, not the file itself": rb"version https://git-lfs",
-}
-# Their lines pass for edges.
-_STRANGE_EXTENSIONS = {".tgf": "Trivial Graph Format", ".lgl": "LGL"}
-_SIGNATURES = {b"PAR1\x15": "parquet", b"PK\3\4": "excel", b"\xd0\xcf\x11\xe0": "excel"}
+# The share of pairs that a list must give both ways to look directed. Slips in a list of
+# undirected edges stay below it, and citations, which have fewer, cannot be told from one.
+_LOOKS_DIRECTED = 0.02
 
 
 def read(
@@ -39,15 +35,23 @@ def read(
     directed: bool | None = False,
     *,
     multigraph: bool = False,
-    bipartite: bool = False,
+    repeats: str = "sum",
+    bipartite: bool | None = None,
     nodes: Readable | None = None,
     format: str | None = None,
     separator: str | None = None,
     header: bool | None = None,
+    skip_lines: int | None = None,
+    footer: int | None = None,
     source: Column | None = None,
-    target: Column | None = None,
+    target: Column | Sequence[Column] | None = None,
+    list_separator: str | None = None,
+    skip_missing: bool | None = None,
     time: Column | None = None,
     weight: Column | None = None,
+    threshold: float | None = None,
+    density: float | None = None,
+    relation: Column | None = None,
     date_order: str | None = None,
     decimal: str | None = None,
     comments: str | None = None,
@@ -55,130 +59,162 @@ def read(
 ) -> Graph:
     """Read a network as a simple undirected graph, with its edges in time order.
 
-    An ordinary file needs no option, and an ambiguous one raises a `ValueError` that names the
-    option to give. Labels are text, exactly as in the file. The graph's `provenance` says which
-    columns were taken and what was dropped. Takes O(E log E) time and O(E) memory.
+    An ordinary file needs no option. Labels are text, exactly as in the file. Takes O(E log E)
+    time and O(E) memory.
 
     Parameters
     ----------
-    path
-        A file, an open stream, or ``-`` for standard input; compressed or not.
-    directed
+    path : path or stream
+        A file, an open stream, or ``-`` for standard input; compressed, zipped or neither.
+    directed : bool or None
         Keep direction, unless the file says that it has none. None keeps it only where the
         file says that it has one.
-    multigraph
-        Keep loops and repeated edges. Otherwise the earliest of each repeat is kept.
-    bipartite
-        The two ends name different nodes, even where their ids are equal.
-    nodes
+    multigraph : bool
+        Keep loops and repeated edges.
+    repeats : {"sum", "count", "mean", "min", "max", "first", "last"}
+        The weight of an edge that the file repeats. Where there are no weights, ``sum`` counts.
+    bipartite : bool, optional
+        Whether the two ends, or a matrix's rows and columns, name different nodes even where
+        their ids are equal.
+    nodes : path or stream, optional
         A second table, with a header and one row a node, to join as node attributes.
-    format
-        ``edgelist``, ``csv``, ``tsv``, ``parquet``, ``excel``, ``gml``, ``graphml``, ``gexf``,
-        ``pajek``, ``metis``, ``adjlist``, ``mtx`` or ``matrix``.
-    separator
+    format : str, optional
+        ``edgelist``, ``csv``, ``tsv``, ``parquet``, ``excel``, ``matrix``, ``gml``, ``graphml``,
+        ``gexf``, ``json``, ``dot``, ``pajek``, ``metis``, ``adjlist``, ``mtx``, ``sif``, ``dl``
+        or ``dimacs``.
+    separator : str, optional
         The text between fields, or ``space``, ``tab``, ``comma``, ``semicolon`` or ``pipe``.
-    header
+    header : bool, optional
         Whether the first row names the columns.
-    source, target, time, weight
-        A column's name, or its number counted from 1. ``time="none"`` keeps the file's order.
-    date_order
-        ``dmy``, ``mdy`` or ``ymd``, for dates such as 01/02/2024.
-    decimal
-        ``.`` or ``,``, for numbers such as 1,234.
-    comments
+    skip_lines : int, optional
+        How many lines stand above the table.
+    footer : int, optional
+        How many rows at the end are notes.
+    source : str or int, optional
+        The column of first ends: its name, or its number counted from 1.
+    target : str, int or list, optional
+        The column of second ends, or several columns that each hold one.
+    list_separator : str, optional
+        The text that parts several targets in one cell, or ``"none"``.
+    skip_missing : bool, optional
+        Whether a row that lacks an end is passed over. Its other end is still a node.
+    time : str or int, optional
+        The column of times, or ``"none"`` to keep the order of the file.
+    weight : str or int, optional
+        The column of weights, or ``"none"``. In a table, a row of weight 0 is no edge.
+    threshold : float, optional
+        Keep the edges whose absolute weight is at least this.
+    density : float, optional
+        Keep the edges of greatest absolute weight, until this share of all pairs is linked.
+    relation : str or int, optional
+        Keep the edges that have this value of the attribute ``relation``.
+    date_order : {"dmy", "mdy", "ymd"}, optional
+        How to read dates such as 01/02/2024.
+    decimal : {".", ","}, optional
+        The decimal mark, for numbers such as 1,234.
+    comments : str, optional
         The characters that begin a comment line; ``""`` for none.
-    sheet
-        A workbook's sheet, by name or by number from 1.
+    sheet : str or int, optional
+        A workbook's sheet or an archive's file, by name or by number from 1.
+
+    Returns
+    -------
+    Graph
+        The network. Its `provenance` says which columns were taken, and what was dropped or merged.
+
+    Raises
+    ------
+    AmbiguousError
+        If the file can be read in several ways. The message shows its first rows, and the options
+        that choose each reading.
+
+    See Also
+    --------
+    write : Write a network.
+    as_graph : Take a data frame, an array or another library's graph.
 
     Examples
     --------
     >>> from io import StringIO
-    >>> graph = read(StringIO("from,to,year\\nann,bo,2003\\nbo,cy,1999\\nbo,ann,2001\\n"))
+    >>> graph = read(StringIO("from,to,year\\nann,bo,2003\\nbo,cy,1999\\nann,bo,2001\\n"))
     >>> graph.labels[graph.edges].tolist(), graph.times.tolist()
-    ([['bo', 'cy'], ['bo', 'ann']], [1999, 2001])
+    ([['bo', 'cy'], ['ann', 'bo']], [1999, 2001])
+    >>> graph.edge_attributes["weight"]
+    array([1, 2])
     """
-    flags = {
-        "directed": directed,
-        "multigraph": multigraph,
-        "bipartite": bipartite,
-        "header": header,
-    }
-    for flag, value in flags.items():
-        if value is not None:
-            FLAG(flag, value)
-    options = Options(
-        directed=bool(directed),
-        stated_direction=directed is None,
-        bipartite=bipartite,
-        separator=separator,
-        header=header,
-        source=source,
-        target=target,
-        time=time,
-        weight=weight,
-        date_order=date_order,
-        decimal=decimal,
-        comments=comments,
-        sheet=sheet,
-    )
+    given = locals()
+    options = Options(**{name: given[name] for name in Options.__dataclass_fields__})
+    FLAG("multigraph", multigraph)
+    OneOf(RULES)("repeats", repeats)
     if format is not None:
         OneOf(FORMATS)("format", format)
     with blaming(name := name_of(path)):
-        held = [load_bytes(path)]  # Popped, so that the reader can free it.
-        format = format or _find_format(held[0], name)
-        _require_applicable(options, format)
-        graph = FORMATS[format].function("read", format)(held.pop(), options)
+        graph = noted(_as_written(path, options), source=Path(name).name)
+        if bipartite and graph.sides is None:
+            raise ValueError("bipartite is for tables and matrices, and this one has no sides")
     if nodes is not None:
-        with blaming(name_of(nodes)):
-            table = read_table(nodes, Options(header=True, decimal=decimal), "nodes")
-            graph = with_nodes(graph, table, options)
-    if bipartite and graph.sides is None:
-        raise ValueError(f"{name}: bipartite is for tables and matrices, and this one has no sides")
-    directed = graph.directed if directed is None else directed
-    graph = noted(graph, source=Path(name).name, format=format)
-    if not multigraph:
-        return graph.simplified(directed=directed, repeats="sum")
-    if graph.directed and not directed:
-        return noted(replace(graph, directed=False), direction_ignored=True)
-    return graph
+        graph = _with_node_table(graph, nodes, name_of(nodes), options)
+    with blaming(name):
+        graph = of_relation(graph, options)
+        keep_direction = graph.directed if directed is None else directed
+        if not multigraph:
+            if repeats == "count":
+                graph = graph.with_attributes(edges={"weight": np.ones(graph.n_edges, np.int64)})
+                graph = noted(graph, weight_rule="count")
+            graph = graph.simplified(directed=keep_direction, repeats=repeats)
+        elif graph.directed and not keep_direction:
+            graph = noted(replace(graph, directed=False), direction_ignored=True)
+        graph = strongest(graph, options)
+    return noted(graph, *cautions) if (cautions := _cautions(graph)) else graph
 
 
-def _require_applicable(options: Options, format: str) -> None:
-    for name in _FORMAT_OPTIONS:
-        given = getattr(options, name) is not None and not (name == "time" and options.untimed)
-        if given and name not in READ_OPTIONS.get(format, ()):
-            raise ValueError(f"{option(name)} does not apply to {FORMATS[format].title}")
+def _as_written(path: Readable, options: Options) -> Graph:
+    """Read a file with its loops, its repeats and any direction."""
+    name, held = name_of(path), [load_bytes(path)]  # Popped, so that the reader can free it.
+    if members := unzipped(held[0], options.sheet):
+        (name, held[0]), options = members.pop(0), replace(options, sheet=None)
+        notes = [f"Read {shown(name)} from the archive."]
+    else:
+        notes = []
+    format = options.format or find_format(held[0], name)
+    if format == "matrix":  # A sheet or a Parquet file can hold one too.
+        format, options = binary_format(held[0]) or format, replace(options, format=format)
+    for each in _FORMAT_OPTIONS:
+        value = getattr(options, each)
+        needless = each == "time" and is_declined(value)
+        if value is not None and each not in READ_OPTIONS.get(format, ()) and not needless:
+            raise ValueError(f"{option(each)} does not apply to {FORMATS[format].title}")
+    graph = FORMATS[format].function("read", format)(held.pop(), options)
+    for name, data in members:
+        graph = _with_node_table(graph, io.BytesIO(data), name, options)
+    return noted(graph, *notes, format=format)
 
 
-def _binary_format(data: bytes) -> str | None:
-    return next((format for start, format in _SIGNATURES.items() if data.startswith(start)), None)
+def _with_node_table(graph: Graph, path: Readable, name: str, options: Options) -> Graph:
+    with blaming(name):
+        table = read_table(path, Options(header=True, decimal=options.decimal), "nodes")
+        return with_nodes(graph, table, options)
 
 
-def _find_format(data: bytes, name: str) -> str:
-    """Trust what a file begins with, then its extension. Anything else is an edge list."""
-    if binary := _binary_format(data):
-        return binary
-    # These openings are ASCII, which UTF-16 only pads.
-    head = data[:20_000].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
-    if re.match(rb"(?i)%%?MatrixMarket", head):
-        return "mtx"
-    head = re.sub(rb"\A(\s*+[#%][^\r\n]*+)*+\s*", b"", head)
-    for format, opening in _OPENINGS.items():
-        if re.match(opening, head):
-            return "gexf" if format == "graphml" and re.search(rb"<(\w+:)?gexf\b", head) else format
-    suffix = extension(name)
-    strangers = (stranger for stranger, opening in _STRANGERS.items() if re.match(opening, head))
-    if stranger := next(strangers, _STRANGE_EXTENSIONS.get(suffix)):
-        raise ValueError(f"it is {stranger}; the formats are {', '.join(FORMATS)}")
-    format = format_with(suffix) or "edgelist"
-    # Many edge lists are called .net, and a Pajek file would have begun as one.
-    return "edgelist" if format == "pajek" and b"*" not in data else format
+def _cautions(graph: Graph) -> list[str]:
+    """What the reader of a report should know: signs among the weights, and a likely direction."""
+    notes, record = [], graph.provenance
+    weights = graph.edge_attributes.get("weight")
+    if weights is not None and weights.dtype.kind in "if" and (weights < 0).any():
+        notes.append(f"The weight is negative on {counted(int((weights < 0).sum()), 'edge')}.")
+    share = record.mutual_pairs / max(graph.n_edges, 1)
+    if record.direction_unstated and record.mutual_pairs > 1 and _LOOKS_DIRECTED <= share < 1:
+        notes.append(
+            f"The edges look directed, as {percent(share)} of the pairs are listed both ways and "
+            f"the rest one way; {option('directed')} keeps their direction."
+        )
+    return notes
 
 
 def read_table(path: Readable, options: Options, usual_sheet: str = "") -> Table:
     """Read delimited text, Parquet or a sheet as a table that need not be one of edges."""
     data = load_bytes(path)
-    format = _binary_format(data)
+    format = binary_format(data)
     if format == "parquet":
         from netogeny.io.formats.tables import parquet_table
 
@@ -186,5 +222,16 @@ def read_table(path: Readable, options: Options, usual_sheet: str = "") -> Table
     if format == "excel":
         from netogeny.io.formats.excel import sheet_table
 
-        return sheet_table(data, options, usual_sheet, of_values=True)
-    return parse_table(decode(data), options, of_values=True)
+        return sheet_table(data, options, usual_sheet)
+    text = re.sub(
+        '(?m)^""$', "NA", decode(data)
+    )  # In a single column, this is how a gap is written.
+    # Commas and spaces part no fields under a single name, nor commas that are decimal marks.
+    single = re.match(r"\s*[^\W\d][^\t,;\n]*\n[-\d.]+,\d+\n", text) or (
+        not re.search("[;\t ]", text)
+        if options.decimal == ","
+        else options.header and re.fullmatch(r"\s*\w+\n[^,;\t]+", text)
+    )
+    options = replace(options, separator=options.separator or ("\t" if single else None))
+    declared = "," if extension(name_of(path)) == ".csv" else " "
+    return with_header(cells_of(text, options, declared), options, of_values=True)

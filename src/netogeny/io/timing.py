@@ -1,117 +1,143 @@
-"""Which column of edges says when they arrived, and what it says."""
-
-import re
-from collections.abc import Callable
+"""Which columns say when edges arrived, and what they say."""
 
 import numpy as np
 import polars as pl
 
-from netogeny.core.export import TIME
+from netogeny.core.phrases import listed
 from netogeny.core.types import Array
-from netogeny.io.cells import (
-    Where,
+from netogeny.io.options import Options, is_declined
+from netogeny.io.tables.names import words
+from netogeny.io.tables.spelling import (
     dates,
     first,
-    is_value,
+    holds_numbers,
+    is_fraction,
     looks_like_dates,
     numbers,
     present,
-    sample,
 )
-from netogeny.io.names import words
-from netogeny.io.options import Options
-
-_TIME_WORDS = (
-    "time", "timestamp", "datetime", "date", "ts", "t", "when", "created", "day", "year", "start"
-)  # fmt: skip
-_QUALIFIERS = {"unix", "epoch", "utc", "at", "on", "first", "creation", "sent", "stamp"}
-_FRACTION = re.compile(r"-?\d{0,8}\.\d*[1-9]\d*")  # Too small for a Unix time.
+from netogeny.io.tables.table import Table
 
 UNIX_RANGES = {1000**k: (3.1e8 * 1000**k, 4.1e9 * 1000**k) for k in range(4)}
 """Unix times from 1980 to 2100, by their ticks a second: from seconds down to nanoseconds."""
 
-# Years, dates as 20240131, and Unix times.
-_EPOCHS = (
-    (1800, 2100),
-    (19000101, 21001231),
-    *UNIX_RANGES.values(),
-)
+# The names of a time, best first, and the words that may go with them: travel_time is no moment.
+_NAMES = words("time timestamp datetime date ts t when created year day start")
+_QUALIFIERS = {"unix", "epoch", "utc", "at", "on", "first", "creation", "sent", "stamp", "ref"}
+_PARTS = ("year", "month", "day", "hour", "minute", "second")
 
 
-def time_by_name(columns: dict[int, tuple[str, pl.Series]]) -> int | None:
-    """The column that is called a time and holds one. ``travel_time`` is not a moment."""
-    for word in _TIME_WORDS:
-        for place, (name, cells) in columns.items():
-            parts = set(words(name))
-            if word in parts and parts <= _QUALIFIERS.union(_TIME_WORDS) and cells.count():
-                value = cells.drop_nulls()[0]
-                if cells.dtype.is_numeric() or looks_like_dates(cells) or is_value(str(value)):
-                    return place
-    return None
+def find_times(
+    table: Table, places: list[int], edges: Array, options: Options
+) -> tuple[Array | None, list[int], list[str]]:
+    """The times as numbers or ``datetime64``, the columns that they are from, and a note.
+
+    A column with gaps gives no times, which is an error only if the user asked for it.
+    """
+    if is_declined(options.time):
+        return None, [], []
+    if options.time is not None:
+        place: int | None = table.find(options.time, "time")
+    else:
+        place = _by_name(table, places) if table.names else _by_values(table, places, edges)
+    if place is None:
+        return None, [], []
+    cells, used = _joined(table, place, places)
+    title = listed([*map(table.title, used)])
+    if "date" in words(table.name(place)) and not looks_like_dates(cells):
+        cells = _punctuated(cells, options.date_order)
+    if cells.dtype == pl.String and (looks_like_dates(cells) or len(used) > 1):
+        cells = dates(present(cells), table.where, options.date_order)
+    elif not looks_like_dates(cells):
+        cells = numbers(cells, table.where, options.decimal or "." * (not table.untyped) or None)
+    gaps = cells.fill_nan(None).is_null() if cells.dtype.is_float() else cells.is_null()
+    if (row := first(gaps)) is None:
+        return cells.to_numpy(), used, [f"Edges are in the order of the times in {title}."]
+    if options.time is not None:
+        raise ValueError(f"{table.where(row)} has no time; fill it in or delete that edge")
+    return None, used, [f"No times were taken from {title}: {table.where(row)} has none."]
 
 
-def time_by_content(
-    columns: dict[int, pl.Series], pairs_repeat: Callable[[], bool]
-) -> tuple[int, str] | None:
-    """The nameless column that holds times, and the reason to think so.
+def _by_name(table: Table, places: list[int]) -> int | None:
+    """Of the columns that are called a time, one of dates sooner than one of plain numbers."""
+    dated = [k for k in places if looks_like_dates(table.columns[k])]
+    ranked = []
+    for place in places:
+        name, cells = {*words(table.name(place))}, table.columns[place]
+        ranks = [rank for rank, word in enumerate(_NAMES) if word in name]
+        named = ranks and name <= _QUALIFIERS.union(_NAMES)
+        if (named and (place in dated or holds_numbers(cells))) or dated == [place]:
+            calendar = place in dated or name & {"date", "year"} or _is_calendar(cells.head(100))
+            ranked.append((not calendar, ranks[0] if named else len(_NAMES), place))
+    return min(ranked)[2] if ranked else None
+
+
+def _by_values(table: Table, places: list[int], edges: Array) -> int | None:
+    """The nameless column of dates, years or Unix times, or else one that counts steps.
 
     Sorted weights rise too, but they do not start from 0, and a weighted list has each pair once.
     """
-    rising = None
-    for place, cells in columns.items():
-        if looks_like_dates(cells):
-            return place, "it holds dates"
-        if any(map(_FRACTION.fullmatch, sample(cells, 5))):
-            continue
-        column = cells.cast(pl.Float64, strict=False)
-        if column.has_nulls():
-            continue
-        values = column.to_numpy()
-        low, high = values.min(), values.max()
-        if low < high and any(start <= low and high <= stop for start, stop in _EPOCHS):
-            if high > 1e8 or _is_calendar(values):
-                kind = "years" if high <= 2100 else "dates" if high < 1e8 else "Unix times"
-                return place, f"it holds {kind}"
-        elif rising is None and _counts_up(values) and (low == 0 or pairs_repeat()):
-            rising = place, "it never decreases"
-    return rising
+    whole = [
+        k for k in places if holds_numbers(table.columns[k]) and not table.columns[k].has_nulls()
+    ]
+    for place in places:
+        cells = table.columns[place]
+        if looks_like_dates(cells) or (place in whole and _is_calendar(cells)):
+            return place
+    for place in (k for k in whole if not is_fraction(table.columns[k])):
+        values = table.columns[place].cast(pl.Float64, strict=False).to_numpy()
+        if values[0] + 1 < values[-1] < np.inf and (values[1:] >= values[:-1]).all():
+            pairs = pl.Series(np.ascontiguousarray(edges).view(np.int64).ravel())
+            if values[0] == 0 or pairs.n_unique() < len(edges):
+                return place
+    return None
 
 
-def _is_calendar(values: Array) -> bool:
-    """Whether values are years, or years followed by a month and a day."""
-    dated = (values // 100 % 100 <= 12) & (values % 100 <= 31)
-    return bool(((values % 1 == 0) & ((values <= 2100) | dated)).all())
+def _is_calendar(cells: pl.Series) -> bool:
+    """Whether numbers are years, dates such as 20240131 or Unix times, and not all the same."""
+    if not abs(cells.head(1).cast(pl.Float64, strict=False).fill_null(0)[0]) >= 1800:
+        return False
+    values = cells.cast(pl.Float64, strict=False).to_numpy()
+    low, high = values.min(), values.max()
+    if any(start <= low < high <= stop for start, stop in UNIX_RANGES.values()):
+        return True
+    days = 19000101 <= low < high <= 21001231 and (values // 100 % 100 <= 12).all()
+    return bool((days or 1800 <= low < high <= 2100) and (values % 1 == 0).all())
 
 
-def _counts_up(values: Array) -> bool:
-    """Whether values rise in whole steps, through more than a flag's two."""
-    rises = values[0] + 1 < values[-1] < np.inf and (values[1:] >= values[:-1]).all()
-    return bool(rises and np.isfinite(values[0]) and (values % 1 == 0).all())
+def _joined(table: Table, place: int, places: list[int]) -> tuple[pl.Series, list[int]]:
+    """A date with the time of day beside it, or a year with its month, day and so on, as one."""
+    cells, named = table.columns[place], {table.name(k).lower(): k for k in places}
+    if named.get("year") == place and "month" in named:
+        count = next((k for k, part in enumerate(_PARTS) if part not in named), len(_PARTS))
+        used = [named[part] for part in _PARTS[:count]]
+        parts = [table.columns[k].cast(pl.String).str.strip_suffix(".0").str.zfill(2) for k in used]
+        padded = [*map(pl.lit, [*parts, *["", "", "01", "00", "00", "00"][count:]])]
+        return pl.select(pl.format("{}-{}-{} {}:{}:{}", *padded)).to_series(), used
+    for beside in (k for k in (place + 1, named.get("time")) if k in places and k != place):
+        clock = table.columns[beside]
+        if looks_like_dates(cells) and clock.dtype in (pl.String, pl.Time):
+            clock = clock.cast(pl.String).str.strip_prefix("1899-12-31 ")  # Excel's day zero.
+            if clock.head(20).fill_null("").str.contains(r"^\d\d?:\d\d").all():
+                day = cells.cast(pl.String).str.replace(r" 00:00:00[.0]*$", "")
+                return day + " " + clock.fill_null("0:00"), [place, beside]
+    return cells, [place]
 
 
-def without_time(attributes: dict[str, Array]) -> dict[str, Array]:
-    """Rename the attribute that would otherwise be taken for the times, here or once written."""
-    return {f"{name}_" if name == TIME else name: values for name, values in attributes.items()}
-
-
-def read_times(
-    cells: pl.Series, where: Where, title: str, options: Options
-) -> tuple[Array | None, str]:
-    """A column as numbers or ``datetime64``, and a note that says so.
-
-    One with gaps gives no times, which is an error only if the user asked for it.
-    """
-    if cells.dtype == pl.String:
-        if looks_like_dates(cells):
-            cells = dates(present(cells), where, options.date_order)
-        else:
-            cells = numbers(cells, where, options.decimal)
-    if not (cells.dtype.is_numeric() or looks_like_dates(cells)):
-        raise ValueError(f"time must name a column of numbers or dates; got {cells.dtype}")
-    gaps = cells.fill_nan(None).is_null() if cells.dtype.is_float() else cells.is_null()
-    if (row := first(gaps)) is None:
-        times = (cells.cast(pl.Float64) if cells.dtype.is_decimal() else cells).to_numpy()
-        return times, f"Edges are in the order of the times in {title}."
-    if options.time is not None:
-        raise ValueError(f"{where(row)} has no time; fill it in or delete that edge")
-    return None, f"No times were taken from {title}: {where(row)} has none."
+def _punctuated(cells: pl.Series, order: str | None) -> pl.Series:
+    """Spell 31122020 and 12.2020 as dates. Numbers that begin with the year sort as they are."""
+    text = present(cells.cast(pl.String))
+    if text.str.contains(r"^\d\d?\.(19|20)\d{0,2}$").all():
+        return (
+            text.str.replace(r"^(\d+)\.(\d+)$", "${2}00-$1").str.replace(r"^(\d{4})0*", "$1") + "-1"
+        )
+    if text.str.contains(r"^(19|20)\d\d(0[1-9]|1[0-2])([0-3]\d)?$").all() and order in (
+        None,
+        "ymd",
+    ):
+        return cells
+    if text.str.contains(r"^\d{3,4}(19|20)\d\d$").all() or text.str.contains(r"^\d{6}$").all():
+        form = r"^(\d\d?)(\d\d)(\d{4})$" if text.str.len_chars().max() != 6 else r"(..)(..)(..)"
+        days = text.str.replace(form, "$1/$2/$3")
+        return days if days.str.contains(r"^[0-3]?\d/[0-3]\d/|^../[01]./[0-3].$").all() else cells
+    return cells

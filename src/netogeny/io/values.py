@@ -7,11 +7,11 @@ import polars as pl
 
 from netogeny.core.phrases import counted, listed
 from netogeny.core.types import Floats, Int64s
-from netogeny.io.cells import first, is_value, looks_like_dates, numbers, sample
-from netogeny.io.names import words
 from netogeny.io.options import Column, Options, blaming, option, shown
 from netogeny.io.reading import read_table
-from netogeny.io.table import Table
+from netogeny.io.tables.names import words
+from netogeny.io.tables.spelling import first, holds_numbers, numbers
+from netogeny.io.tables.table import Table
 from netogeny.io.text import Readable, name_of
 
 _COUNTS = {"count", "counts", "frequency", "freq", "n", "nodes", "number", "occurrences"}
@@ -33,6 +33,8 @@ def read_values(
     histogram: bool | None = None,
     separator: str | None = None,
     header: bool | None = None,
+    skip_lines: int | None = None,
+    footer: int | None = None,
     decimal: str | None = None,
     comments: str | None = None,
     sheet: Column | None = None,
@@ -41,13 +43,24 @@ def read_values(
 
     Parameters
     ----------
-    column
+    path : path or stream
+        Delimited text, Parquet or a workbook; ``-`` for standard input.
+    column : str or int, optional
         The column of values, by name or number from 1. Needed where several could be meant.
-    histogram
+    histogram : bool, optional
         Whether the column after the values counts them. By default it does where there are just
         those two, the values rise, and the counts are whole numbers.
-    separator, header, decimal, comments, sheet
+    separator, header, skip_lines, footer, decimal, comments, sheet : optional
         As in `read`.
+
+    Returns
+    -------
+    Values
+        The numbers, their counts if the file is a histogram, and notes on the reading.
+
+    See Also
+    --------
+    read : Read a network.
 
     Examples
     --------
@@ -56,16 +69,22 @@ def read_values(
     (array([1., 2., 5.]), array([60, 15,  1]))
     """
     options = Options(
-        separator=separator, header=header, decimal=decimal, comments=comments, sheet=sheet
+        separator=separator,
+        header=header,
+        skip_lines=skip_lines,
+        footer=footer,
+        source=column,
+        decimal=decimal,
+        comments=comments,
+        sheet=sheet,
     )
     with blaming(name_of(path)):
         table = read_table(path, options)
         if not len(table):
             raise ValueError("it holds no numbers")
-        table.drop_total()
         place, counts_place = _choose(table, column, histogram, options)
         values = _numbers(table, place, options)
-        notes, counts = table.notes, None
+        notes, counts = [*table.notes], None
         if counts_place is not None:
             counts = _numbers(table, counts_place, options)
             whole = (counts % 1 == 0) & counts.is_between(0, 2**53)
@@ -91,14 +110,14 @@ def _numbers(table: Table, place: int, options: Options) -> pl.Series:
         raise ValueError(f"{table.title(place)} holds {cells.dtype}, not numbers")
     if (row := first(~cells.cast(pl.Float64, strict=False).is_finite())) is not None:
         raise ValueError(f"{table.where(row)}: {shown(cells[row])} is not a finite number")
-    return numbers(cells, table.where, options.decimal).cast(pl.Float64)
+    return numbers(cells, table.where, options.decimal, table.separator).cast(pl.Float64)
 
 
 def _choose(
     table: Table, column: Column | None, histogram: bool | None, options: Options
 ) -> tuple[int, int | None]:
     """The places of the values and, if there are any, of their counts."""
-    numeric = [k for k, cells in enumerate(table.columns) if _is_numeric(cells)]
+    numeric = [k for k, cells in enumerate(table.columns) if holds_numbers(cells)]
     if column is not None:
         place = table.find(column, "column")
         numeric = [place, *(k for k in numeric if k > place)][: 2 if histogram else 1]
@@ -120,11 +139,6 @@ def _choose(
         f"{option('column')}, or give {option('histogram')} if they are values and their counts"
         + (f", or {option('decimal')} if the comma is a decimal mark" if joined else "")
     )
-
-
-def _is_numeric(cells: pl.Series) -> bool:
-    head = sample(cells, 20)
-    return not looks_like_dates(cells) and 2 * sum(map(is_value, head)) > len(head)
 
 
 def _is_histogram(table: Table, places: list[int], options: Options) -> bool:

@@ -18,9 +18,9 @@ from netogeny.core.graph import Graph
 from netogeny.core.phrases import counted, listed
 from netogeny.core.types import GraphLike
 from netogeny.io.convert import as_graph
-from netogeny.io.formats import FORMATS, format_with
+from netogeny.io.formats import FORMATS, WRITTEN, format_with
 from netogeny.io.formats.matrices import weights_of
-from netogeny.io.formats.tables_out import write_delimited
+from netogeny.io.formats.tables_out import write_delimited, write_parquet_table
 from netogeny.io.options import blaming, option
 from netogeny.io.rows import texts_of
 from netogeny.io.text import COMPRESSORS, extension
@@ -42,18 +42,30 @@ def write(
 ) -> None:
     """Write a graph in the format of the path's extension, whole or not at all.
 
-    Warns with `LossWarning` of anything that the format cannot hold. GraphML, GEXF, GML and Excel
-    hold everything. Takes O(n + E) time, or O(n^2) for ``matrix``.
+    GraphML, GEXF, GML, JSON and Excel hold everything. Takes O(n + E) time, or O(n^2) for
+    ``matrix``.
 
     Parameters
     ----------
-    path
-        A file, a binary stream, or ``-`` for standard output. A further ``.gz``, ``.bz2`` or
-        ``.xz`` compresses it.
-    format
-        One of the formats of `read`. With no extension, the default is ``edgelist``.
-    nodes
+    graph : GraphLike
+        The network, with its loops, repeats, direction and attributes.
+    path : path or binary stream
+        A file, a stream, or ``-`` for standard output. A further ``.gz``, ``.bz2`` or ``.xz``
+        compresses it.
+    format : str, optional
+        A format of `read` other than ``sif``, ``dl`` and ``dimacs``. With no extension, the
+        default is ``edgelist``.
+    nodes : path, optional
         A second file, for a table of all the nodes and their attributes.
+
+    Warns
+    -----
+    LossWarning
+        If the format cannot hold all of this graph. The message says what is lost.
+
+    See Also
+    --------
+    read : Read any of these formats.
 
     Examples
     --------
@@ -91,15 +103,15 @@ def save(graph: Graph, path: Any, format: str | None, nodes: PathLike | None) ->
 def format_for(path: Any, format: str | None) -> str:
     """The format to write, which is never guessed from an unknown extension."""
     if format is not None:
-        return OneOf(FORMATS)("format", format)
+        return OneOf(WRITTEN)("format", format)
     suffix = "" if hasattr(path, "write") else extension(str(path))
     found = format_with(suffix) if suffix else "edgelist"
-    if found is None or suffix in _READ_ONLY:
-        usual = ", ".join(each.extensions[0] for each in FORMATS.values())
+    if found not in WRITTEN or suffix in _READ_ONLY:
+        usual = ", ".join(FORMATS[name].extensions[0] for name in WRITTEN)
         raise ValueError(
             f"the extension must be one of {usual}; got {suffix!r}. Or give {option('format')}"
         )
-    return found
+    return str(found)
 
 
 @contextmanager
@@ -138,7 +150,7 @@ def write_table(frame: pl.DataFrame, path: PathLike) -> None:
     kind = OneOf(_TABLE_FORMATS)("the format of a table", format_for(path, None))
     with _opened(path) as stream:
         if kind == "parquet":
-            frame.write_parquet(stream)
+            write_parquet_table(frame, stream)
         elif kind == "excel":
             from netogeny.io.formats.excel import write_sheets
 
@@ -151,10 +163,10 @@ def _require_spellable(graph: Graph, format: str) -> None:
     """Refuse labels that would come back as other nodes."""
     if graph.labels is None or "labels" not in FORMATS[format].keeps:
         return
-    texts, labels = texts_of(graph.labels), graph.labels.tolist()
+    texts, labels = texts_of(graph.labels).to_list(), graph.labels.tolist()
     if texts != labels and len(set(texts)) < len(set(labels)):
         raise ValueError("two different labels, such as 1 and '1', have the same text")
-    coded = format in ("gml", "graphml", "gexf", "pajek", "parquet")
+    coded = format in ("gml", "graphml", "gexf", "pajek", "parquet", "json")
     if not all(texts) or "\0" in (text := "".join(texts)) or ("\r" in text and not coded):
         raise ValueError("a label is empty, or holds a NUL or a carriage return")
 

@@ -18,6 +18,7 @@ class Format:
     def function(self, verb: str, name: str) -> Callable[..., Any]:
         """The reader or writer, imported only when it is needed."""
         module = self.module + "_out" * (verb == "write" and self.module in ("tables", "xml"))
+        module = "tables" if (verb, name) == ("read", "matrix") else module
         return getattr(import_module(f"{__name__}.{module}"), f"{verb}_{name}")
 
 
@@ -29,16 +30,17 @@ _TABLE = _keeps("labels", "order", "repeats", "times", "weights", "edge attribut
 _ALL = _keeps(_TABLE, "isolated nodes", "node attributes", "sides")
 _MATRIX = _keeps("isolated nodes", "weights", "direction")
 
-_COLUMNS = ("source", "target", "time", "weight", "date_order")
-_TEXT = ("separator", "header", "comments")
 _ATTRIBUTES = ("time", "weight", "date_order")
+_COLUMNS = ("source", "target", "list_separator", "skip_missing", *_ATTRIBUTES)
+_ROWS = ("header", "skip_lines", "footer")
+_TEXT = ("separator", "comments")
 READ_OPTIONS = {
-    **dict.fromkeys(("edgelist", "csv", "tsv"), (*_COLUMNS, *_TEXT)),
-    **dict.fromkeys(("gml", "graphml", "gexf"), _ATTRIBUTES),
+    **dict.fromkeys(("edgelist", "csv", "tsv"), (*_COLUMNS, *_ROWS, *_TEXT)),
+    **dict.fromkeys(("gml", "graphml", "gexf", "json", "dot"), _ATTRIBUTES),
     "parquet": _COLUMNS,
-    "excel": (*_COLUMNS, "header", "sheet"),
-    "adjlist": ("separator", "comments"),
-    "matrix": (*_TEXT, "sheet"),
+    "excel": (*_COLUMNS, *_ROWS, "sheet"),
+    "adjlist": _TEXT,
+    "matrix": (*_ROWS, *_TEXT),
 }
 """The options that mean something only to some formats."""
 
@@ -70,7 +72,14 @@ FORMATS = {
         "Matrix Market", (".mtx", ".mm"), "matrices", _keeps(_MATRIX, "order", "repeats")
     ),
     "matrix": Format("an adjacency matrix", (".matrix",), "matrices", _keeps(_MATRIX, "labels")),
+    "json": Format("node-link JSON", (".json", ".cyjs"), "node_link", _ALL),
+    "dot": Format("DOT", (".dot", ".gv"), "dot", _ALL),
+    "sif": Format("SIF", (".sif",), "listings", frozenset()),
+    "dl": Format("UCINET's DL", (".dl",), "listings", frozenset()),
+    "dimacs": Format("DIMACS", (".gr", ".col", ".clq", ".dimacs"), "listings", frozenset()),
 }
+WRITTEN = tuple(name for name, each in FORMATS.items() if each.keeps)
+"""The formats that can be written as well as read."""
 
 
 def format_with(extension: str) -> str | None:

@@ -1,6 +1,7 @@
-"""What GML, GraphML and GEXF share: nodes declared by id, and edges that refer to them."""
+"""What GML, XML, JSON and DOT share: nodes declared by id, and edges that refer to them."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -9,11 +10,12 @@ from netogeny.core.export import SIDE, TIME, series
 from netogeny.core.graph import Graph
 from netogeny.core.types import Array
 from netogeny.io.assembly import assemble, is_two_sided
-from netogeny.io.cells import first
 from netogeny.io.numbering import number_ids
-from netogeny.io.options import Options, shown
-from netogeny.io.table import find_column
-from netogeny.io.timing import read_times, time_by_name, without_time
+from netogeny.io.options import Options, is_declined, shown
+from netogeny.io.tables.names import WEIGHTS
+from netogeny.io.tables.spelling import first
+from netogeny.io.tables.table import Table, find_column
+from netogeny.io.timing import find_times
 
 
 def declared_graph(
@@ -25,6 +27,7 @@ def declared_graph(
     of_nodes: Mapping[str, Array],
     of_edges: Mapping[str, Array],
     labels: Array | None = None,
+    times: Array | None = None,
     notes: Sequence[str] = (),
 ) -> Graph:
     """Number the nodes in the order of `ids`, which are also the labels if there are no others."""
@@ -43,23 +46,26 @@ def declared_graph(
         row, end = np.argwhere(edges < 0)[0].tolist()
         raise ValueError(f"edge {row + 1} ends at {shown(ends[end][row])}, which is no node's id")
     of_edges, notes = dict(of_edges), [*notes]
-    if options.weight is not None:
-        chosen = [*of_edges][find_column([*of_edges], options.weight, "weight")]
-        of_edges["weight"] = of_edges.pop(chosen)
-    times = None
-    if options.untimed:
-        of_edges = without_time(of_edges)
-    elif (clock := _time_attribute(of_edges, options)) is not None:
-        times, note = read_times(
-            series(of_edges[clock]),
-            lambda row: f"edge {row + 1}",
-            f"the attribute {shown(clock)}",
-            options,
-        )
-        notes.append(note)
-        column = of_edges.pop(clock)
-        if times is None:
-            of_edges[TIME] = column
+    keys = [*of_edges]
+    if is_declined(options.weight) and "weight" in of_edges:
+        of_edges["weight_"] = of_edges.pop("weight")
+    elif options.weight is not None and not is_declined(options.weight):
+        of_edges["weight"] = of_edges.pop(keys[find_column(keys, options.weight, "weight")])
+    elif options.weight is None and "weight" not in of_edges:
+        numeric = {key.lower(): key for key in keys if of_edges[key].dtype.kind in "iuf"}
+        for key in [numeric[name] for name in WEIGHTS if name in numeric][:1]:
+            of_edges["weight"] = of_edges[key]
+            notes.append(f"Weights are from the attribute {shown(key)}.")
+    if times is None and (of_edges or options.time is not None):
+        keys = [*of_edges]
+        table = replace(Table.of([series(of_edges[k]).alias(k) for k in keys]), unit="edge")
+        times, used, note = find_times(table, [*range(len(keys))], edges, options)
+        notes += [sentence.replace("column", "the attribute") for sentence in note]
+        columns = [of_edges.pop(keys[k]) for k in used]
+        if used and times is None:
+            of_edges[TIME] = columns[0]
+        if is_declined(options.time) and TIME in of_edges:
+            of_edges[f"{TIME}_"] = of_edges.pop(TIME)
     kinds = of_nodes.get("type")
     igraph_sides = len(edges) and SIDE not in of_nodes and is_two_sided(kinds, edges)
     return assemble(
@@ -75,18 +81,15 @@ def declared_graph(
     )
 
 
-def _time_attribute(of_edges: Mapping[str, Array], options: Options) -> str | None:
-    names = [*of_edges]
-    if options.time is not None:
-        return names[find_column(names, options.time, "time")]
-    place = time_by_name({k: (name, series(of_edges[name])) for k, name in enumerate(names)})
-    return None if place is None else names[place]
-
-
 def kind_of(column: Array) -> str:
     """The type that GraphML and GEXF would declare for a column."""
-    if column.dtype == object and (values := series(column).drop_nulls()).dtype != pl.String:
-        column = values.to_numpy()
-    return {"b": "boolean", "i": "long", "u": "long", "f": "double"}.get(
-        column.dtype.kind, "string"
+    values = series(column)
+    if values.dtype.is_integer():
+        return "string" if values.dtype == pl.UInt64 and (values >= 2**63).any() else "long"
+    return (
+        "double"
+        if values.dtype.is_float()
+        else "boolean"
+        if values.dtype == pl.Boolean
+        else "string"
     )

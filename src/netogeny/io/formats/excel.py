@@ -13,12 +13,13 @@ import polars as pl
 from netogeny.core.errors import TooLargeError
 from netogeny.core.graph import Graph
 from netogeny.core.limits import require_memory
-from netogeny.io.formats.tables import graph_of_cells
 from netogeny.io.formats.tables_out import edge_frame, end_names
-from netogeny.io.node_table import with_nodes
 from netogeny.io.options import Options, shown
 from netogeny.io.rows import texts_of
-from netogeny.io.table import Table, find_column, parse_table
+from netogeny.io.tables.edges import graph_of
+from netogeny.io.tables.header import with_header
+from netogeny.io.tables.nodes import with_nodes
+from netogeny.io.tables.table import Table, find_column
 from netogeny.io.text import require_expansion, whole
 
 MAX_CELLS = 10**8
@@ -29,23 +30,20 @@ _ROWS, _COLUMNS, _CHARACTERS = 2**20, 2**14, 32_767
 
 def read_excel(data: bytes, options: Options) -> Graph:
     book = _open(data)
-    table = _table(book, options, "edges")
     listed = "nodes" in map(str.lower, book.sheet_names) and len(book.sheet_names) > 1
+    nodes = _table(book, Options(header=True), "nodes", True, False) if listed else Table.of([])
+    # A space around an id is a slip of typing, unless the list of nodes has such ids too.
+    padded = len(nodes) and nodes.columns[0].str.contains(r"^\s|\s$").any()
+    table = _table(book, options, "edges", False, not padded)
     if not len(table) and not (listed and table.names):
         raise ValueError("it holds no edges")
-    if not len(table):
-        table.columns, table.names = [pl.Series(dtype=pl.String)] * 2, None
-    nodes = _table(book, Options(header=True), "nodes", True) if listed else Table([])
-    # A space around an id is a slip of typing, unless the list of nodes has such ids too.
-    ids = nodes.columns[0].cast(pl.String) if len(nodes) else pl.Series([], dtype=pl.String)
-    table.padded = not ids.str.contains(r"^\s|\s$").any()
-    graph = graph_of_cells(table, options)
+    graph = graph_of(table, options)
     return with_nodes(graph, nodes, options) if len(nodes) else graph
 
 
-def sheet_table(data: bytes, options: Options, usual: str = "", of_values: bool = False) -> Table:
+def sheet_table(data: bytes, options: Options, usual: str) -> Table:
     """The sheet that the options name, or else the one called `usual`, or else the first."""
-    return _table(_open(data), options, usual, of_values)
+    return _table(_open(data), options, usual, True, True)
 
 
 def _open(data: bytes) -> Any:
@@ -90,7 +88,7 @@ def _found(texts: pl.Series, pattern: str) -> pl.Series:
     return texts.str.extract_all(pattern).explode().drop_nulls()
 
 
-def _table(book: Any, options: Options, usual: str, of_values: bool = False) -> Table:
+def _table(book: Any, options: Options, usual: str, of_values: bool, trimmed: bool) -> Table:
     import fastexcel
 
     names = book.sheet_names
@@ -104,15 +102,10 @@ def _table(book: Any, options: Options, usual: str, of_values: bool = False) -> 
             frame = _cells(book, name)
         if frame.width > (not of_values) or name.lower() == usual:
             break
-    # As text, a sheet's titles, header and empty rows are found as in any other table.
-    cells = [column for column in frame if column.count()]
-    text = pl.DataFrame(cells).write_csv(include_header=False, quote_style="non_numeric")
-    text = re.sub(r"""(?m)(^|,)"(?='+[=+\-@])""", "\\1\"'", text)  # An apostrophe here is text.
-    table = parse_table(text, replace(options, separator=",", comments=""), of_values=of_values)
-    table.unit = "row"
-    if len(names) > 1:
-        table.notes.insert(0, f"Read the sheet {shown(name)}.")
-    return table
+    cells = [(c.str.strip_chars() if trimmed else c).replace("", None) for c in frame if c.count()]
+    notes = (f"Read the sheet {shown(name)}.",) * (len(names) > 1)
+    table = replace(Table.of(cells, named=False), untyped=True, notes=notes)
+    return with_header(table, options, of_values=of_values)
 
 
 def _cells(book: Any, name: str) -> pl.DataFrame:
@@ -149,7 +142,7 @@ def write_sheets(frames: dict[str, pl.DataFrame], stream: BinaryIO) -> None:
             sheet.write_string(0, k, column.name)
             # A spreadsheet keeps 15 digits of a number.
             exact = column.dtype.is_numeric() and (column.cast(pl.Float64).abs() < 1e15).all()
-            cells = column.to_list() if exact else texts_of(column)
+            cells = (column if exact else texts_of(column)).to_list()
             if not exact and max(map(len, filter(None, cells)), default=0) > _CHARACTERS:
                 raise TooLargeError(f"an Excel cell holds {_CHARACTERS:,} characters")
             write = sheet.write_number if exact else sheet.write_string

@@ -1,6 +1,6 @@
 """GML: keys and values, where a value may be a bracketed list of more."""
 
-import html
+import html.entities
 import re
 from contextlib import suppress
 from functools import partial
@@ -14,11 +14,11 @@ from netogeny.core.graph import Graph
 from netogeny.core.limits import require_memory
 from netogeny.core.types import Array
 from netogeny.io.assembly import require_attributes_fit
-from netogeny.io.cells import first, typed
 from netogeny.io.formats.declared import declared_graph, kind_of
 from netogeny.io.formats.runs import Run, lift, put_back
 from netogeny.io.options import Options, shown
-from netogeny.io.rows import Part, escaping, field, naming, rows_of
+from netogeny.io.rows import Part, escaping, field, naming, rows_of, texts_of
+from netogeny.io.tables.spelling import first, typed
 from netogeny.io.text import decode
 
 _TOKEN = r'"[^"]*"?|#[^\n]*|[\[\]]|[^\s\[\]"]+'
@@ -52,6 +52,10 @@ def _graph(text: str, runs: dict[str, Run], options: Options) -> Graph:
         """How many nodes or edges there are, and a column for each of their keys."""
         starts = inside & (depth == 1) & opens & (keys == kind).to_numpy()
         count, mine = int(starts.sum()), starts[owner] & (depth == 2) & ~opens
+        if kind == "node" and (depth > 2).any():  # Of what is nested, the coordinates are kept.
+            parent = keys.gather(np.maximum.accumulate(np.where(depth == 2, places, 0)))
+            placed = ((parent == "graphics") & keys.is_in(["x", "y"])).to_numpy()
+            mine |= starts[owner] & (depth == 3) & ~opens & placed
         rows = pl.Series(np.cumsum(starts)[mine] - 1)
         frame = pl.DataFrame({"key": keys, "value": values}).filter(mine).with_columns(row=rows)
         require_attributes_fit(frame["key"].n_unique(), count)
@@ -71,9 +75,16 @@ def _graph(text: str, runs: dict[str, Run], options: Options) -> Graph:
         return _with_run(columns, run) if (run := runs.get(kind)) else (count, columns)
 
     def taken(columns: dict[str, pl.Series], key: str, count: int) -> pl.Series:
-        return _unquoted(columns.pop(key, pl.Series([None] * count, dtype=pl.String)))
+        """An id is an integer, so that 01 and +1 are 1, unless it is in quotes."""
+        cells = columns.pop(key, pl.Series([None] * count, dtype=pl.String))
+        whole = cells.cast(pl.Int64, strict=False)
+        return _unquoted(whole.cast(pl.String).fill_null(cells)) if whole.has_nulls() else whole
 
-    notes = ["Nested attributes were left out."] if (inside & (depth > 2)).any() else []
+    notes = (
+        ["Nested attributes other than x and y were left out."]
+        if (inside & (depth > 2)).any()
+        else []
+    )
     (n, nodes), (m, edges) = records("node"), records("edge")
     ids, labels = taken(nodes, "id", n), None
     if "label" in nodes:
@@ -163,13 +174,14 @@ def without_entities(cells: pl.Series) -> pl.Series:
 def _character(entity: re.Match[str]) -> str:
     if entity[1][1:].isdecimal() and entity[1][0] == "#" and 0 < int(entity[1][1:]) < 160:
         return chr(int(entity[1][1:]))  # HTML would drop or remap the control characters.
-    return html.unescape(entity[0])
+    named = html.entities.html5.get(f"{entity[1]};", entity[0])
+    return html.unescape(entity[0]) if entity[1][0] == "#" else named
 
 
 def _attribute(cells: pl.Series) -> Array:
     """NetworkX quotes integers past 32 bits, so a column is text only if all of it is quoted."""
     texts = _unquoted(cells)
-    return texts.to_numpy() if cells.str.starts_with('"').all() else typed(texts)
+    return texts.to_numpy() if cells.str.starts_with('"').all() else typed(texts, ".")
 
 
 def write_gml(graph: Graph, stream: BinaryIO) -> None:
@@ -196,9 +208,11 @@ def _line(key: str, values: Array) -> list[Part]:
     """GML has no truth values, and needs a point in every real number."""
     if (kind := kind_of(values)) == "string":
         return field(values, _escape, f'    {key} "\0"\n')
-    words = {"true": "1", "false": "0", "inf": "+INF", "-inf": "-INF"}
-    plain = escaping("[ei]", lambda text: words.get(text) or re.sub(r"^(-?\d+)e", r"\1.0e", text))
-    return field(values, list if kind == "long" else plain, f"    {key} \0\n")
+    texts = texts_of(values)
+    if kind != "long":
+        words = {"true": "1", "false": "0", "inf": "+INF", "-inf": "-INF"}
+        texts = texts.replace(words).str.replace(r"^(-?\d+)e", "${1}.0e")
+    return field(texts, form=f"    {key} \0\n")
 
 
 def _entity(character: re.Match[str]) -> str:

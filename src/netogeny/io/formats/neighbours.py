@@ -1,7 +1,7 @@
 """One line of neighbours a node: METIS and adjacency lists."""
 
 import re
-from collections.abc import Callable
+from dataclasses import replace
 from itertools import chain
 from typing import BinaryIO
 
@@ -10,67 +10,30 @@ import polars as pl
 
 from netogeny.core.graph import Graph
 from netogeny.core.kernel import kernel
-from netogeny.core.types import Array, Int32s, Int64s
+from netogeny.core.types import Int32s, Int64s
 from netogeny.io.assembly import assemble, require_declared
-from netogeny.io.cells import first, is_number
-from netogeny.io.formats.matrices import read_matrix
+from netogeny.io.formats.lines import (
+    integer_rows,
+    listed_edges,
+    numbered_lines,
+    places_in_rows,
+    require_lines_fit,
+    tokens_of,
+    vertices,
+)
+from netogeny.io.formats.tables import read_edgelist
 from netogeny.io.formats.tables_out import quoting
 from netogeny.io.numbering import number_ids, scrambled, spelled
-from netogeny.io.options import Options, option, shown
-from netogeny.io.rows import Picked, naming, rows_of
-from netogeny.io.table import REMARK, lines_of, require_lines_fit, restore_quoted, set_quotes_aside
+from netogeny.io.options import Options, option
+from netogeny.io.rows import naming, rows_of
+from netogeny.io.tables.cells import protected, unquoted
+from netogeny.io.tables.spelling import first, is_number
 from netogeny.io.text import decode
-from netogeny.io.tidy import integer_rows
 
 _METIS_HEAD = re.compile(
     r"(?:\s*+%.*+)*+\s*+([0-9]{1,30})[ \t]+([0-9]{1,30})"
     r"(?:[ \t]+([01]{1,3})(?:[ \t]+([0-9]{1,3}))?)?[ \t]*(?:\n|\Z)"
 )
-
-
-def numbered_lines(text: str, first_line: int) -> pl.DataFrame:
-    """The ``text`` of each ``line`` that is no comment."""
-    lines = lines_of(text).str.strip_chars()
-    frame = lines.to_frame().with_row_index("line", first_line)
-    return frame.filter(~lines.str.starts_with("%")) if "%" in text else frame
-
-
-def single_spaced(lines: pl.Series) -> pl.Series:
-    """Lines with one space between fields. An empty line is null."""
-    if lines.str.contains("\t|  ").any():
-        lines = lines.str.replace_all(r"\s+", " ")
-    return lines.set(lines == "", None)
-
-
-def tokens_of(lines: pl.DataFrame) -> tuple[pl.Series, Int64s]:
-    """Every token, and how many each line has."""
-    lists = single_spaced(lines["text"]).str.split(" ")
-    return lists.explode().drop_nulls(), lists.list.len().fill_null(0).to_numpy().astype(np.int64)
-
-
-def places_in_rows(sizes: Int64s) -> Int64s:
-    """The place of each token in its row."""
-    return np.arange(sizes.sum()) - (sizes.cumsum() - sizes).repeat(sizes)
-
-
-def listed_edges(nodes: Array, sizes: Int64s) -> Array:
-    """The edges from the first node of each row to the others."""
-    sizes = sizes[sizes > 0]
-    firsts = sizes.cumsum() - sizes
-    return np.column_stack([nodes.take(firsts).repeat(sizes - 1), np.delete(nodes, firsts)])
-
-
-def vertices(tokens: pl.Series, line_of: Callable[[int], int], n: int) -> Array:
-    """Vertex numbers, which count from 1, as node numbers."""
-    values = tokens.cast(pl.Int64, strict=False)
-    numbers = values.fill_null(0).to_numpy() - 1
-    if len(numbers) and numbers.view(np.uint64).max() >= n:
-        row = int((numbers.view(np.uint64) >= n).argmax())
-        if tokens[row] is None:
-            raise ValueError(f"line {line_of(row)}: an end of the edge is missing")
-        vertex = shown(tokens[row]) if values[row] is None else values[row]
-        raise ValueError(f"line {line_of(row)}: vertex {vertex} is not among the {n:,} declared")
-    return numbers
 
 
 def read_metis(data: bytes, options: Options) -> Graph:
@@ -155,10 +118,9 @@ def write_metis(graph: Graph, stream: BinaryIO) -> None:
     # A node's last neighbour ends its line, and those of the nodes without any that follow.
     breaks = np.bincount(indptr[1:])
     used = np.bincount(breaks[1:]) > 0
-    texts = ["\n" * count or " " for count in np.flatnonzero(used)]
-    ends = Picked(texts, (used.cumsum() - 1).take(breaks[1:]))
+    texts = pl.Series(["\n" * count or " " for count in np.flatnonzero(used)])
     stream.write(b"\n" * breaks[0])
-    stream.writelines(rows_of(indices + 1, ends))
+    stream.writelines(rows_of(indices + 1, texts.gather((used.cumsum() - 1).take(breaks[1:]))))
 
 
 def read_adjlist(data: bytes, options: Options) -> Graph:
@@ -178,8 +140,8 @@ def read_adjlist(data: bytes, options: Options) -> Graph:
     filled = sizes[sizes > 0]
     square = (filled == len(filled)).all() and len({*nodes[:: len(filled)]}) < len(filled)
     if square and all(map(is_number, labels)):  # No list of neighbours has a node's line twice.
-        return read_matrix(data, options)
-    directed = options.directed or text.startswith("# Directed")
+        return read_edgelist(data, replace(options, format="matrix"))
+    directed = bool(options.directed) or text.startswith("# Directed")
     return assemble(len(labels), listed_edges(nodes, sizes), directed=directed, labels=labels)
 
 
@@ -199,18 +161,17 @@ def _listed_words(
     if "{" in text and re.search(r"(?m)^\S++ \{(?:'.*)?\}$", text):
         raise ValueError("it is NetworkX's multiline adjacency list, which is not read")
     require_lines_fit(text)
-    body, quoted = set_quotes_aside(text, mark)
-    body = comment.sub("", body)
-    lines = (re.sub(f"(?m){REMARK}", "", body) if remarks and "#" in body else body).split("\n")
+    body = comment.sub("", protected(text, mark))
+    lines = (re.sub(r"[ \t]#[ \t].*", "", body) if remarks else body).split("\n")
     if mark == " ":
-        rows = [*map(str.split, lines)]
+        rows = [[*filter(None, line.replace("\t", " ").split(" "))] for line in lines]
     else:
         rows = [[*filter(None, map(str.strip, line.split(mark)))] for line in lines]
     if all(row[0].endswith(":") for row in rows if row):  # As in "a: b c".
         rows = [[row[0][:-1], *row[1:]] if row else row for row in rows]
     sizes, words = np.fromiter(map(len, rows), np.int64), [*chain.from_iterable(rows)]
     tokens = pl.Series("", words, pl.String)
-    tokens = restore_quoted(tokens, quoted) if quoted else tokens
+    tokens = unquoted(tokens, mark) if '"' in text else tokens
     if tokens.has_nulls() or not all(words):
         place = first(tokens.replace("", None).is_null()) or 0
         raise ValueError(f"line {sizes.cumsum().searchsorted(place, 'right') + 1}: an id is empty")
@@ -223,5 +184,6 @@ def write_adjlist(graph: Graph, stream: BinaryIO) -> None:
     lines = np.concatenate([nodes, tails])
     order = np.sort(lines << 32 | np.arange(len(lines))) & 0xFFFFFFFF
     names = naming(graph, quoting(" "))(np.concatenate([nodes, heads]).take(order))
+    ends = np.roll(order < len(nodes), -1).astype(np.uint32)
     stream.write(b"# Directed graph\n" * graph.directed)
-    stream.writelines(rows_of(names, Picked([" ", "\n"], np.roll(order < len(nodes), -1))))
+    stream.writelines(rows_of(names, pl.Series([" ", "\n"]).gather(ends)))

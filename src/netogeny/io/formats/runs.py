@@ -12,7 +12,6 @@ import polars as pl
 from netogeny.core.kernel import kernel
 from netogeny.core.types import Array, Int64s
 
-_WORTH_COMPILING = 2**15
 _STAND_IN = "\ue000"
 _LONGEST_TEMPLATE = 2**13
 _TAB, _NEWLINE, _SPACE, _QUOTE, _AMPERSAND, _LESS, _GREATER = b'\t\n "&<>'
@@ -28,7 +27,7 @@ def lift(data: bytes, opening: bytes, element: bytes, value: bytes) -> tuple[byt
     to a value, as a group, then the value.
     """
     runs = {}
-    for kind in ("edge", "node") if len(data) >= _WORTH_COMPILING else ():
+    for kind in ("edge", "node"):
         data, runs[kind] = _lift(data, opening % kind.encode(), element, value)
     return data, {kind: run for kind, run in runs.items() if run}
 

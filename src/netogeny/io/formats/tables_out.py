@@ -1,9 +1,10 @@
 """Writing edge lists and other tables: delimited text and Parquet."""
 
+import io
 import json
 import re
 from collections.abc import Iterable
-from functools import cache, partial
+from functools import cache
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -11,15 +12,14 @@ import polars as pl
 
 from netogeny.core.export import distinct_names, edge_columns, joined
 from netogeny.core.graph import Graph
-from netogeny.io.cells import NO_VALUE
-from netogeny.io.counts import may_count
 from netogeny.io.formats.declared import kind_of
 from netogeny.io.options import shown
 from netogeny.io.rows import Escape, Part, escaping, field, naming, rows_of, texts_of
-from netogeny.io.table import FORMULA, ISOLATED
+from netogeny.io.tables.cells import FORMULA
+from netogeny.io.tables.edges import ISOLATED
+from netogeny.io.tables.spelling import MISSING
 
 _IDS_A_LINE = 1000
-_CELLS_A_SLICE = 2**20
 _ENDS = ("source", "target")
 _TEXTS = (pl.String, pl.Categorical, pl.Enum)
 
@@ -48,7 +48,13 @@ def end_names(graph: Graph) -> dict[str, str]:
 
 
 def write_parquet(graph: Graph, stream: BinaryIO) -> None:
-    edge_frame(graph).write_parquet(stream)
+    write_parquet_table(edge_frame(graph), stream)
+
+
+def write_parquet_table(frame: pl.DataFrame, stream: BinaryIO) -> None:
+    """Write through memory, as Polars would report a full disk in an error of its own."""
+    frame.write_parquet(buffer := io.BytesIO())
+    stream.write(buffer.getbuffer())
 
 
 def write_csv(graph: Graph, stream: BinaryIO, separator: str = ",") -> None:
@@ -58,21 +64,26 @@ def write_csv(graph: Graph, stream: BinaryIO, separator: str = ",") -> None:
     _write_edges(graph, [*columns.values()][2:], stream, separator)
 
 
-write_tsv = partial(write_csv, separator="\t")
+def write_tsv(graph: Graph, stream: BinaryIO) -> None:
+    write_csv(graph, stream, "\t")
 
 
 def write_edgelist(graph: Graph, stream: BinaryIO) -> None:
     """Write bare rows. What else there is to say goes in comments, which other programs skip."""
     comments = ["# Directed graph\n"] if graph.directed else []
-    alone = [] if graph.degrees.all() else texts_of(distinct_names(graph)[graph.degrees == 0])
+    alone = (
+        [] if graph.degrees.all() else texts_of(distinct_names(graph)[graph.degrees == 0]).to_list()
+    )
     for start in range(0, len(alone), _IDS_A_LINE):
         ids = (i if i.isalnum() else json.dumps(i) for i in alone[start : start + _IDS_A_LINE])
         comments.append(f"{ISOLATED} {' '.join(ids)}\n")
     columns = joined(dict.fromkeys(_ENDS, graph.edges), edge_columns(graph))
     # Where the first rows or the last have words, a reader could take them for a header or a note.
+    # It could also take a first edge for the numbers of nodes and edges.
     outer = np.append(graph.edges[:100, 0], graph.edges[-1:])
-    some = [] if graph.labels is None else texts_of(graph.labels[outer])
-    if len(columns) > 2 or not all(map(str.isdecimal, some)) or may_count(graph):
+    some = texts_of(graph.names[outer]).to_list()
+    counts = graph.n_edges and str(graph.names[graph.edges[0, 1]]) == str(graph.n_edges - 1)
+    if len(columns) > 2 or not all(map(str.isdecimal, some)) or counts:
         comments.append(f"# {header_row(columns, ' ')}")
     stream.write("".join(comments).encode())
     _write_edges(graph, [*columns.values()][2:], stream, " ")
@@ -85,12 +96,12 @@ def _write_edges(graph: Graph, others: list[Any], stream: BinaryIO, separator: s
 
 def write_delimited(frame: pl.DataFrame, stream: BinaryIO, separator: str) -> None:
     stream.write(header_row(frame.columns, separator).encode())
-    for part in frame.iter_slices(_CELLS_A_SLICE // frame.width + 1) if frame.width else ():
-        stream.writelines(rows_of(*_fields(part.get_columns(), separator)[1:], "\n"))
+    if frame.width:
+        stream.writelines(rows_of(*_fields(frame.get_columns(), separator)[1:], "\n"))
 
 
 def header_row(names: Iterable[Any], separator: str) -> str:
-    return separator.join(quoting(separator)([*map(str, names)])) + "\n"
+    return separator.join(quoting(separator)(pl.Series([*map(str, names)], dtype=pl.String))) + "\n"
 
 
 def _fields(columns: list[Any], separator: str) -> list[Part]:
@@ -100,7 +111,7 @@ def _fields(columns: list[Any], separator: str) -> list[Part]:
         worded = (
             values.dtype in _TEXTS if isinstance(values, pl.Series) else kind_of(values) == "string"
         )
-        escape = quoting(separator) if worded else list
+        escape = quoting(separator) if worded else None
         parts += [separator, *field(values, escape, missing='""' if separator == " " else "")]
     return parts
 
@@ -120,10 +131,5 @@ def quoting(separator: str) -> Escape:
         return '"' + text.replace('"', '""') + '"' if awkward(text) else text
 
     escape = escaping(r"[^0-9A-Za-z_.:]", spell)
-    gaps = {mark: f'"{mark}"' for mark in ("", *NO_VALUE) if mark or separator == " "}
-
-    def quote(texts: list[str]) -> list[str]:
-        texts = escape(texts)
-        return texts if gaps.keys().isdisjoint(texts) else list(map(gaps.get, texts, texts))
-
-    return quote
+    gaps = {mark: f'"{mark}"' for mark in MISSING if mark or separator == " "}
+    return lambda texts: escape(texts).replace(gaps)

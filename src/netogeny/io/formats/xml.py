@@ -11,18 +11,20 @@ import numpy as np
 import polars as pl
 
 from netogeny.core.errors import TooLargeError
+from netogeny.core.export import BIRTH
 from netogeny.core.graph import Graph
 from netogeny.core.types import Array
 from netogeny.io.assembly import require_attributes_fit
-from netogeny.io.cells import numbers
 from netogeny.io.formats.declared import declared_graph
 from netogeny.io.formats.runs import Run, lift, put_back
-from netogeny.io.options import Options
+from netogeny.io.options import Options, is_declined
+from netogeny.io.tables.spelling import as_array, dates, looks_like_dates, numbers
 
 MAX_DEPTH = 200
 """How deep elements may nest."""
 
 _REALS = ("float", "double", "bigdecimal")
+_STARTS = ("start", "startopen", "timestamp")
 _ARCS = ("true", "1", "directed")
 
 _ATTRIBUTES = rb'(?:\s+\w+="[^"<>]*")*+\s*'
@@ -84,6 +86,52 @@ class _Elements:
                 columns[key.name] = key, column
         return {name: _typed(cells, key, what) for name, (key, cells) in columns.items()}
 
+    def starts(self) -> pl.Series:
+        """Each element's starting times in GEXF, parted by ``;``. A ``*`` is an open start."""
+        used = set().union(*self.tags)
+        named = [self.tag(name) for name in (*_STARTS, "spells") if name in used]
+        for name, later in (("timestamps", "[^\\s\\S]"), ("intervals", ",[^;]*")):
+            if name in used:
+                bare = self.tag(name).str.replace_all(later, "").str.replace_all(r"[<>\[\]() ]", "")
+                named.append(bare.str.replace_all(",", ";").str.replace_all("(?i)-inf\\w*", "*"))
+        if not named:
+            return pl.Series(dtype=pl.String)
+        columns = [*map(pl.lit, named)]
+        return pl.select(pl.concat_str(columns, separator=";", ignore_nulls=True)).to_series()
+
+
+def _arrivals(starts: pl.Series, options: Options) -> pl.Series:
+    """The earliest of each element's `starts`. Null means that it was there from the beginning."""
+    rows = starts.str.split(";").to_frame("time").with_row_index().explode("time")
+    cells = rows["time"].replace(["", "*"], None)
+
+    def where(row: int) -> str:
+        return "the start of a node or edge"
+
+    dated = looks_like_dates(cells)
+    times = dates(cells, where, options.date_order) if dated else numbers(cells, where, ".")
+    earliest = rows.with_columns(time=times.fill_null(strategy="min"))
+    found = earliest.group_by("index", maintain_order=True).min()["time"]
+    return found.set(starts == "", None)
+
+
+def _times(document: "_Document", ends: list[pl.Series], options: Options) -> tuple[Any, Any]:
+    """GEXF's births of nodes and times of edges. An edge with none arrives with its later end."""
+    of_nodes, of_edges = document.nodes.starts(), document.edges.starts()
+    if is_declined(options.time) or options.time or not (len(of_nodes) or len(of_edges)):
+        return None, None
+    ids, dated = document.nodes.tag("id"), len(of_nodes) > 0
+    both = [of_nodes.extend_constant("", len(ids) - len(of_nodes))]
+    both.append(of_edges.extend_constant("", len(ends[0]) - len(of_edges)))
+    arrivals = _arrivals(pl.concat([each.alias("") for each in both]), options)
+    births = arrivals.fill_null(strategy="min")[: len(ids)]
+    known = ids.is_first_distinct()
+    born = [
+        end.replace_strict(ids.filter(known), births.filter(known), default=None) for end in ends
+    ]
+    times = arrivals[len(ids) :].fill_null(born[0].zip_with(born[0] > born[1], born[1]))
+    return births.to_numpy() if dated else None, times.to_numpy()
+
 
 def _typed(cells: pl.Series, key: _Key, what: str) -> Array:
     if key.kind == "boolean":
@@ -91,7 +139,7 @@ def _typed(cells: pl.Series, key: _Key, what: str) -> Array:
         return truth.to_numpy()
     if key.kind in ("byte", "short", "int", "integer", "long", "biginteger", *_REALS):
         values = numbers(cells, lambda row: f"{key.name} of {what} {row + 1}", ".")
-        return (values.cast(pl.Float64) if key.kind in _REALS else values).to_numpy()
+        return as_array(values.cast(pl.Float64) if key.kind in _REALS else values)
     return cells.to_numpy()
 
 
@@ -106,6 +154,8 @@ class _Document:
         self.declaring, self.key = "node", _Key("")
         self.text: list[str] = []
         self.code = self.prefix = ""
+        self.defaults: list[str] = []  # Whether the edges of each open graph are directed.
+        self.notes: set[str] = set()
         self.parser = parser = expat.ParserCreate()
         parser.buffer_text = True
         parser.StartElementHandler, parser.EndElementHandler = self.start, self.end
@@ -122,25 +172,44 @@ class _Document:
             elements = self.edges if name == "edge" else self.nodes
             owner = elements, len(elements.tags)
             elements.tags.append(tag)
+            if name == "edge" and len(self.defaults) > 1 and self.defaults[-1]:
+                tag.setdefault("directed", self.defaults[-1])
         elif name == "data" or name == "default":
             self.code, self.text = tag.get("key", ""), []
             self.parser.CharacterDataHandler = self.text.append
         elif name == "attvalue" and owner:
-            owner[0].values[tag.get("for") or tag.get("id", "")][owner[1]] = tag.get("value", "")
-        elif name == "spell" and owner and (start := tag.get("start") or tag.get("timestamp")):
-            owner[0].tags[owner[1]].setdefault("start", start)
+            values = owner[0].values[tag.get("for") or tag.get("id", "")]
+            if owner[1] in values:
+                self.notes.add("Of attributes that change over time, the first value was kept.")
+            values.setdefault(owner[1], tag.get("value", ""))
+        elif name in ("spell", "slice") and owner:
+            start = next(filter(None, map(tag.get, _STARTS)), f"*;{tag.get('end', '')}")
+            own = owner[0].tags[owner[1]]
+            own["spells"] = f"{own['spells']};{start}" if "spells" in own else start
+        elif name.endswith((":position", ":Geometry")) and owner and owner[0] is self.nodes:
+            self.code = ""
+            for axis in filter(tag.__contains__, "xy"):  # yEd gives a corner, not the centre.
+                half = float(tag.get("width" if axis == "x" else "height", 0)) / 2
+                self.nodes.keys.setdefault(f"\0{axis}", _Key(axis, "double"))
+                self.nodes.values[f"\0{axis}"][owner[1]] = str(float(tag[axis]) + half)
+        elif name.endswith((":NodeLabel", ":EdgeLabel")) and owner:
+            self.code, self.text = "\0label", []
+            owner[0].keys.setdefault(self.code, _Key("label"))
+            self.parser.CharacterDataHandler = self.text.append
         elif name == "port":  # Its data are not its node's.
             owner = None
         elif name == "graph":
             if self.graphs and not owner:
                 raise ValueError("it holds more than one graph")
             self.graphs.append(tag)
+            self.defaults.append(tag.get("edgedefault", ""))
             owner = None
         elif name == "attributes":
             self.declaring = tag.get("class", "node")
         elif name == "key" or name == "attribute":
             code = tag.get("id", "")
             title = tag.get("attr.name") or tag.get("title") or code
+            title = "weight" if code == title.lower() == "weight" else title
             self.key = _Key(title, tag.get("attr.type") or tag.get("type", "string"))
             domain = tag.get("for", "all") if name == "key" else self.declaring
             for kind, elements in (("node", self.nodes), ("edge", self.edges)):
@@ -150,7 +219,7 @@ class _Document:
             raise ValueError("it has hyperedges, which join more than two nodes")
         else:
             self.parser.CharacterDataHandler = None  # Drawing programs nest markup in <data>.
-            self.code = ""
+            self.code = self.code if self.code == "\0label" else ""
             if len(self.open) == 1 and name not in ("graphml", "gexf"):
                 raise ValueError(f"it is XML, but its root is <{name}>, not <graphml> or <gexf>")
         self.open.append(owner)
@@ -159,7 +228,13 @@ class _Document:
 
     def end(self, name: str) -> None:
         name, owner = name.removeprefix(self.prefix), self.open.pop()
-        if name == "data" or name == "default":
+        if name == "graph":
+            self.defaults.pop()
+        elif name.endswith((":NodeLabel", ":EdgeLabel")) and owner:
+            self.parser.CharacterDataHandler, self.code = None, ""
+            if label := "".join(self.text).strip():
+                owner[0].values["\0label"].setdefault(owner[1], label)
+        elif name == "data" or name == "default":
             self.parser.CharacterDataHandler = None
             if name == "default":
                 self.key.default = "".join(self.text)
@@ -204,15 +279,26 @@ def read_graphml(data: bytes, options: Options) -> Graph:
     if any("weight" in tag for tag in edges.tags):  # Gephi leaves out GEXF's default.
         for tag in edges.tags:
             tag.setdefault("weight", "1")
-    own = {"weight": "double", "label": "string", "start": "string", "timestamp": "string"}
-    ends, of_edges = [edges.tag("source"), edges.tag("target")], edges.attributes("edge", own)
-    if directed and not flags <= {*_ARCS} and (options.directed or options.stated_direction):
+    ends = [edges.tag("source"), edges.tag("target")]
+    of_edges = edges.attributes("edge", {"weight": "double", "label": "string"})
+    births, times = _times(document, ends, options)
+    of_nodes |= {} if births is None else {BIRTH: births}
+    if directed and not flags <= {*_ARCS} and options.directed is not False:
         kinds = edges.tag("directed").fill_null(edges.tag("type")).fill_null(default or "")
-        both_ways = ~kinds.is_in(_ARCS) & ends[0].ne_missing(ends[1])
+        both_ways = (~kinds.is_in(_ARCS) & ends[0].ne_missing(ends[1])).to_numpy()
         ends = [pl.concat([ends[k], ends[1 - k].filter(both_ways)]) for k in (0, 1)]
-        of_edges = {k: np.append(v, v[both_ways.to_numpy()]) for k, v in of_edges.items()}
+        of_edges = {k: np.append(v, v[both_ways]) for k, v in of_edges.items()}
+        times = None if times is None else np.append(times, times[both_ways])
+    notes = [*document.notes, *["Edges are in the order of their starts."] * (times is not None)]
     return declared_graph(
-        ids, ends, options, directed=directed, of_nodes=of_nodes, of_edges=of_edges
+        ids,
+        ends,
+        options,
+        directed=directed,
+        of_nodes=of_nodes,
+        of_edges=of_edges,
+        times=times,
+        notes=notes,
     )
 
 

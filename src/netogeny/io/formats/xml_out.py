@@ -9,7 +9,7 @@ from netogeny.core.export import edge_columns, node_columns
 from netogeny.core.graph import Graph
 from netogeny.core.types import Array
 from netogeny.io.formats.declared import kind_of
-from netogeny.io.rows import Part, escaping, field, naming, rows_of
+from netogeny.io.rows import Part, escaping, field, naming, rows_of, texts_of
 
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
 _ENTITIES = str.maketrans(
@@ -24,6 +24,13 @@ def _spell(text: str) -> str:
 
 
 _escape = escaping(r'[\x00-\x1f&<>"\ufffe\uffff]', _spell)
+
+
+def _field(values: Array, form: str, missing: str = "") -> list[Part]:
+    """Spell infinity as Java does, or Gephi would refuse the file. NaN is left out."""
+    if kind_of(values) == "double":
+        values = texts_of(values).str.replace("inf", "Infinity", literal=True)  # type: ignore[assignment]
+    return field(values, _escape, form, missing)
 
 
 def _elements(graph: Graph) -> list[tuple[str, list[Part], dict[str, Array]]]:
@@ -45,7 +52,7 @@ def write_graphml(graph: Graph, stream: BinaryIO) -> None:
                 f'<key id="{kind}{k}" for="{kind}" attr.name="{_spell(str(name))}" '
                 f'attr.type="{kind_of(values)}"/>'
             )
-            cells += field(values, _escape, f'<data key="{kind}{k}">\0</data>')
+            cells += _field(values, f'<data key="{kind}{k}">\0</data>')
         rows.append(rows_of(*start, *([">", *cells, f"</{kind}>\n"] if cells else ["/>\n"])))
     head.append(f'<graph edgedefault="{"" if graph.directed else "un"}directed">\n')
     stream.write("\n".join(head).encode())
@@ -57,7 +64,8 @@ def write_graphml(graph: Graph, stream: BinaryIO) -> None:
 def write_gexf(graph: Graph, stream: BinaryIO) -> None:
     head = [
         _DECLARATION,
-        '<gexf xmlns="http://www.gexf.net/1.2draft" version="1.2">',
+        '<gexf xmlns="http://www.gexf.net/1.2draft" version="1.2" '
+        'xmlns:viz="http://www.gexf.net/1.2draft/viz">',
         f'<graph defaultedgetype="{"" if graph.directed else "un"}directed" mode="static">',
     ]
     rows = {}
@@ -66,19 +74,23 @@ def write_gexf(graph: Graph, stream: BinaryIO) -> None:
             start += [' id="', np.arange(graph.n_edges), '"']
             if "weight" in columns and kind_of(columns["weight"]) in ("long", "double"):
                 # Left out, a weight would be 1.
-                start += field(columns.pop("weight"), list, ' weight="\0"', ' weight="NaN"')
+                start += _field(columns.pop("weight"), ' weight="\0"', ' weight="NaN"')
         elif "label" in columns:
             start += field(columns.pop("label"), _escape, ' label="\0"')
         else:
             start += [' label="', start[1], '"']
-        cells = []
+        cells: list[Part] = []
         head.append(f'<attributes class="{kind}" mode="static">')
         for k, (name, values) in enumerate(columns.items()):
             title = _spell(str(name))
             head.append(f'<attribute id="{k}" title="{title}" type="{kind_of(values)}"/>')
-            cells += field(values, _escape, f'<attvalue for="{k}" value="\0"/>')
+            cells += _field(values, f'<attvalue for="{k}" value="\0"/>')
         head.append("</attributes>")
-        rest = ["><attvalues>", *cells, f"</attvalues></{kind}>\n"] if cells else ["/>\n"]
+        cells = ["<attvalues>", *cells, "</attvalues>"] if cells else []
+        x, y = (columns.get(name, np.array([None])) for name in "xy")
+        if kind == "node" and {x.dtype.kind, y.dtype.kind} <= {*"iuf"} and np.isfinite(x + y).all():
+            cells += [*field(x, form='<viz:position x="\0"'), *field(y, form=' y="\0" z="0"/>')]
+        rest = [">", *cells, f"</{kind}>\n"] if cells else ["/>\n"]
         rows[kind] = rows_of(*start, *rest)
     stream.write("\n".join([*head, ""]).encode())
     for kind, each in rows.items():

@@ -5,15 +5,15 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from netogeny.core.export import BIRTH, SIDE, distinct_names, series
+from netogeny.core.export import distinct_names, node_columns, series
 from netogeny.core.graph import Graph
 from netogeny.core.phrases import counted
-from netogeny.io.assembly import assemble
-from netogeny.io.cells import as_array, first, typed
+from netogeny.io.assembly import assemble, noted
 from netogeny.io.options import Options, shown
-from netogeny.io.table import Table
+from netogeny.io.tables.spelling import as_array, first
+from netogeny.io.tables.table import Table
 
-_ID_NAMES = ("id", "node", "name", "label")
+_ID_NAMES = ("id", "node", "name", "label", "index")
 
 
 def with_nodes(graph: Graph, table: Table, options: Options) -> Graph:
@@ -26,8 +26,6 @@ def with_nodes(graph: Graph, table: Table, options: Options) -> Graph:
     if not len(table):
         return graph
     labels = series(distinct_names(graph)).cast(pl.String)
-    if not labels.is_in([str(cells[-1]) for cells in table.columns]).any():
-        table.drop_total()
     texts = [column.cast(pl.String) for column in table.columns]
 
     def merit(place: int) -> tuple[bool, int, bool]:
@@ -48,16 +46,11 @@ def with_nodes(graph: Graph, table: Table, options: Options) -> Graph:
     def padded(values: np.ndarray) -> np.ndarray:
         return as_array(series(values).extend_constant(None, len(added))) if len(added) else values
 
-    own = {BIRTH: graph.births, SIDE: None if graph.sides is None else graph.sides.astype(int)}
-    columns = {
-        k: padded(v) for k, v in (own | dict(graph.node_attributes)).items() if v is not None
-    }
+    columns = {name: padded(values) for name, values in node_columns(graph).items()}
     for place, cells in enumerate(table.columns):
         if place != key and (table.names is None or table.names[place]):
-            values = cells.gather(rows)
-            columns[table.name(place)] = (
-                typed(values, options.decimal) if table.untyped else as_array(values)
-            )
+            name = table.name(place) or f"column {place + 1}"
+            columns[name] = table.values(cells.gather(rows), options)
     note = f"Node attributes were joined on {table.title(key)}"
     if len(added):
         note += f", which adds {counted(len(added), 'node')} without edges"
@@ -69,6 +62,6 @@ def with_nodes(graph: Graph, table: Table, options: Options) -> Graph:
         directed=graph.directed,
         labels=np.concatenate([graph.names, added.to_numpy()], dtype=object),
         of_nodes=columns,
-        notes=[*graph.provenance.notes, *table.notes, f"{note}."],
     )
-    return replace(joined, times=graph.times, edge_attributes=graph.edge_attributes)
+    own = {part: getattr(graph, part) for part in ("times", "edge_attributes", "provenance")}
+    return noted(replace(joined, **own), *table.notes, f"{note}.")

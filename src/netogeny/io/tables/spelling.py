@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 
+import numpy as np
 import polars as pl
 
 from netogeny.core.types import Array
-from netogeny.io.options import option, shown
+from netogeny.io.options import question, shown
 
 Where = Callable[[int], str]
 """Names a row for a message, as in "line 7"."""
@@ -15,6 +16,7 @@ Where = Callable[[int], str]
 NO_VALUE = ("NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL", "None", "\\N")
 """What programs write where they have no value."""
 MISSING = ("", "-", "?", *NO_VALUE)
+"""Those, and what people write."""
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = rf"(?:{'|'.join(_MONTHS)})[a-z]*"
@@ -30,7 +32,10 @@ _NUMBER = re.compile(rf"[+-]?(\d([\d.,]|[{_SPACERS}]\d{{3}})*+|\.\d+)([eE][+-]?\
 _WORDS = re.compile(r"[^\d+-]{9}")
 _GROUPED = re.compile(r"\d+([. ]\d+|([. ]\d{3})+)")
 _ISO_FORMS = ("%Y-%m-%d", "%Y-%m-%d %H:%M:%S%.f", "%Y-%m-%dT%H:%M:%S%.f", "%Y-%m-%dT%H:%M:%S%.fZ")
-_ORDERS = ("dmy", "mdy")
+_THOUSANDS = r"^-?(0|[1-9]\d{0,2}(\.\d{3})*)$"
+_FRACTION = re.compile(r"[+-]?\d*[.,]\d*[1-9]\d*(e[+-]00|e-\d+)?")
+_WORD = re.compile(r"[^\w{#]*[^\W\d]")
+_SPECIAL = ("inf", "-inf", "Inf", "-Inf")
 
 
 def first(mask: pl.Series) -> int | None:
@@ -53,36 +58,72 @@ def is_value(cell: str) -> bool:
     return is_number(cell) or _DATE.match(cell) is not None
 
 
+def is_word(cell: str) -> bool:
+    return _WORD.match(cell) is not None and not is_value(cell) and cell not in NO_VALUE
+
+
+def holds_numbers(cells: pl.Series) -> bool:
+    """Whether most of the first cells that are filled are numbers."""
+    if cells.dtype != pl.String:
+        return cells.dtype.is_numeric() or cells.dtype == pl.Boolean
+    head = [cell for cell in sample(cells, 50) if cell not in MISSING]
+    return 4 * sum(is_number(cell) or cell in _SPECIAL for cell in head) > 3 * len(head) - (
+        not head
+    )
+
+
+def is_fraction(cells: pl.Series) -> bool:
+    """Whether a column holds numbers, and some of the first are not whole."""
+    return holds_numbers(cells) and any(map(_FRACTION.fullmatch, sample(cells, 200)))
+
+
 def present(cells: pl.Series) -> pl.Series:
     """Turn the usual marks for a missing value into nulls. Never used on node ids."""
     return cells.set(cells.is_in(MISSING).fill_null(False), None)
 
 
-def numbers(cells: pl.Series, where: Where, decimal: str | None = None) -> pl.Series:
-    """Read numbers, with a decimal point or comma and any grouping of thousands."""
+def numbers(
+    cells: pl.Series, where: Where, decimal: str | None = None, separator: str | None = None
+) -> pl.Series:
+    """Read numbers, with a decimal point or comma and any grouping of thousands.
+
+    Points may group thousands if three digits follow every one, and either other numbers have no
+    point or the `separator` is the semicolon that goes with decimal commas.
+    """
     if cells.dtype != pl.String:
-        return cells
-    for kind in (pl.Int64,) if decimal == "," else (pl.Int64, pl.Float64):
-        if kind == pl.Int64 and "." in "".join(sample(cells, 5)):
-            continue
-        plain = cells.cast(kind, strict=False)
-        if plain.null_count() == cells.null_count():
+        if not holds_numbers(cells):
+            raise ValueError(f"{shown(cells.name)} holds {cells.dtype}, not numbers")
+        exact = cells.dtype.is_integer() or cells.dtype == pl.Boolean
+        return cells.cast(pl.Int64 if exact else pl.Float64)
+    head = sample(cells, 20)
+    grouped = decimal is None and all(map(re.compile(_THOUSANDS).match, head))
+    if grouped and cells.str.contains(".", literal=True).any():
+        bare = cells.str.contains(r"^\d{2,3}$").any()
+        grouped = (bare or separator == ";") and present(cells).str.contains(_THOUSANDS).all()
+    else:
+        grouped = False
+    for kind in (pl.Int64,) if decimal == "," or grouped else (pl.Int64, pl.Float64):
+        plain = cells[: 0 if kind == pl.Int64 and "." in "".join(head) else None]
+        if (plain := plain.cast(kind, strict=False)).count() == cells.count() and len(plain):
             return plain
     cells = present(cells.str.strip_chars().str.replace("−", "-", literal=True))
-    readings = [_with_decimal(cells, mark) for mark in decimal or ".,"]
-    doubt = f"could be {{:g}} or {{:g}}; give the decimal mark with {option('decimal')}"
-    return _one_reading(cells, readings, where, "a number", doubt)
+    marks = decimal or ("." if not grouped and "," not in cells.str.join("")[0] else ".,")
+    readings = {mark: _with_decimal(cells, mark) for mark in marks}
+    return _one_reading(cells, readings, where, "a number", "decimal")
 
 
 def _one_reading(
-    cells: pl.Series, readings: list[pl.Series], where: Where, kind: str, doubt: str
+    cells: pl.Series, readings: dict[str, pl.Series], where: Where, kind: str, option: str
 ) -> pl.Series:
-    """The reading that fits every cell. If two do, they must agree."""
-    best, other = min(readings, key=pl.Series.null_count), readings[-1]
+    """The reading that fits every cell. If several do and they differ, ask for the `option`."""
+    best = min(readings.values(), key=pl.Series.null_count)
     if (row := first(best.is_null() & cells.is_not_null())) is not None:
         raise ValueError(f"{where(row)}: {shown(cells[row])} is not {kind}")
-    if other.null_count() == best.null_count() and (row := first(best != other)) is not None:
-        raise ValueError(f"{where(row)}: {shown(cells[row])} {doubt.format(best[row], other[row])}")
+    fitting = {key: each for key, each in readings.items() if each.count() == best.count()}
+    for other in fitting.values():
+        if (row := first(best != other)) is not None:
+            choices = {f"it is {each[row]}": {option: key} for key, each in fitting.items()}
+            raise question(f"{where(row)}: {shown(cells[row])} can be read in two ways", choices)
     return best
 
 
@@ -103,9 +144,11 @@ def dates(cells: pl.Series, where: Where, order: str | None = None) -> pl.Series
                 if iso.null_count() == cells.null_count() and (iso.dt.year() > 99).all():
                     return iso.dt.replace_time_zone(None)
     parts = cells.str.to_lowercase().str.extract_groups(DATE).struct.unnest()
-    readings = [parts.select(_moment(each)).to_series() for each in ([order] if order else _ORDERS)]
-    doubt = f"could have the day or the month first; give dmy or mdy with {option('date_order')}"
-    return _one_reading(cells, readings, where, "a date like the others", doubt)
+    orders = [order] if order else ["dmy", "mdy"]
+    readings = {each: parts.select(_moment(each)).to_series() for each in orders}
+    if not order and min(map(pl.Series.null_count, readings.values())) > cells.null_count():
+        readings["ymd"] = parts.select(_moment("ymd")).to_series()
+    return _one_reading(cells, readings, where, "a date like the others", "date_order")
 
 
 def _moment(order: str) -> pl.Expr:
@@ -125,7 +168,11 @@ def _moment(order: str) -> pl.Expr:
 
     month = part("m").str.head(3).replace(_MONTHS, [str(k + 1) for k in range(12)])
     year = part("y").cast(pl.Int64, strict=False)
-    year = pl.when(year < 69).then(year + 2000).when(year < 100).then(year + 1900).otherwise(year)
+    # Years of two digits run from 1940 to 2039, unless that would split a short span in two.
+    short = year.filter(year < 100)
+    unbroken = short.max() - short.min() < 50
+    recent = pl.when(unbroken).then(short.min() < 40).otherwise(year < 40)
+    year = pl.when(year < 100).then(year + 1900 + 100 * recent.cast(pl.Int64)).otherwise(year)
     day = pl.format("{}-{}-{}", year, month, part("d")).str.to_date("%Y-%m-%d", strict=False)
     h, m, s, zone_h, zone_m = (
         field.str.replace(",", ".").cast(pl.Float64).fill_null(0)
@@ -146,7 +193,7 @@ def looks_like_dates(cells: pl.Series) -> bool:
     return 2 * sum(not _GROUPED.fullmatch(c) for c in filter(_DATE.match, head)) > len(head)
 
 
-def typed(cells: pl.Series, decimal: str | None = None) -> Array:
+def typed(cells: pl.Series, decimal: str | None = None, separator: str | None = None) -> Array:
     """An attribute as numbers or truth values if all of it is, else as it stands.
 
     Codes such as ``007``, and integers too long for a float, stay text.
@@ -155,7 +202,7 @@ def typed(cells: pl.Series, decimal: str | None = None) -> Array:
         with suppress(ValueError):
             if any(map(_WORDS.match, sample(cells, 20))):  # Spare the work.
                 return cells.to_numpy()
-            values = numbers(cells, str, decimal)
+            values = numbers(cells, str, decimal, separator)
             code = r"^0\d" if values.dtype.is_integer() else r"^0\d|^\d{16,}$"
             if values.count() and not cells.str.contains(code).any():
                 return values.to_numpy()
@@ -168,4 +215,6 @@ def as_array(column: pl.Series) -> Array:
     """A column with one entry a row: NaN marks a missing number, and None anything else."""
     if column.dtype.is_nested():
         return pl.Series(column.to_list(), dtype=pl.Object).to_numpy()
+    if column.dtype.is_integer() and column.has_nulls() and (column.abs() > 2**53).any():
+        return np.array(column.to_list(), object)  # A float would round these.
     return (column.cast(pl.Float64) if column.dtype.is_decimal() else column).to_numpy()

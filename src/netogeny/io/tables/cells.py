@@ -1,0 +1,169 @@
+"""Step one: delimited text as a table of cells, with no thought of what they mean."""
+
+import csv
+import re
+from itertools import islice
+
+import numpy as np
+import polars as pl
+
+from netogeny.core.errors import TooLargeError
+from netogeny.core.limits import require_memory
+from netogeny.io.options import Options
+from netogeny.io.tables.spelling import NO_VALUE
+from netogeny.io.tables.table import Table
+
+MAX_LINE = 2**20
+"""The limit on the bytes of one row."""
+MAX_COLUMNS = 2**15
+"""The limit on the cells of one row."""
+FORMULA = r"'*[=+\-@\t\r]"
+"""What a spreadsheet would run. Writers put an apostrophe before it, and readers take it off."""
+
+_QUOTED = r'"(?<![^\s,;|]")(?:[^"]++|"")*+"'
+_ROW = re.compile(rf'(?m)^[^\w\n"]*+(?=[\w"])(?:[^"\n]++|{_QUOTED}|")++')
+# Punctuation that parts no fields: in quotes or brackets, or in rows that white space parts, such
+# as "a b 1,5", "sp|P1 sp|P2" and "1 2<tab>0.5".
+_OPAQUE = re.compile(
+    rf"{_QUOTED}|\{{[^{{}}]*\}}|\([^()]*\)|^[^\s,]+ +[^\s,]+(?: +-?\d+(?:,\d+)?)+$"
+    r"|^[^\s|]+\|\S+ [^\s|]+\|\S+$|^\d+ \d+\t.*"
+)
+_MARKS = {"\t": "\t", ";": ";", ",": ",", "|": "|", "::": ":"}
+# A text never holds a NUL, so these can stand for the characters that quotes protect.
+_HIDDEN = {"\n": "\0n", "\t": "\0t", " ": "\0s"}
+
+
+def separator_of(text: str, markers: str = "#%", declared: str = " ") -> str:
+    """The mark that `csv.Sniffer` finds between fields, or else the `declared` one or a space."""
+    if stated := re.match(r'"?sep=([^\w"])', text):
+        return stated[1]
+    lines = (line[0] for line in _ROW.finditer(text))
+    rows = [*islice((line for line in lines if line.lstrip()[0] not in markers), 50)]
+    rows = rows or re.findall(r"(?m)^.\w.*", text[:2000])
+    # The first rows may be titles and the last a note. Of the others, only the marks matter.
+    rows = [_OPAQUE.sub("", row) for row in rows[2 * len(rows) // 5 : -1] or rows[-1:]]
+    marks = [re.findall(r"[\t;,|]" if " " in row else r"[\t;,|]|::", row) for row in rows]
+    sample = "\n".join("x" + "".join(map(_MARKS.__getitem__, row)) for row in marks)
+    sniffer = csv.Sniffer()
+    sniffer.preferred = [*_MARKS.values()]
+    try:
+        return sniffer.sniff(sample * any(marks), "\t;,|:").delimiter.replace(":", "::")
+    except csv.Error:
+        return declared if declared in sample else " "
+
+
+def cells_of(text: str, options: Options, declared: str = " ") -> Table:
+    """Cut text into cells. A space as the separator stands for any run of white space."""
+    separator = mark = options.separator or separator_of(text, options.markers, declared)
+    text, comments = without_comments(protected(text, mark), options.markers, mark)
+    if mark == " ":
+        text = single_spaced(text)
+    elif len(mark.encode()) > 1:
+        text, mark = text.replace(mark, "\x1f"), "\x1f"
+    data = text.encode()
+    widths = _widths(data, mark)
+    frame = pl.read_csv(
+        data or b"\n",
+        has_header=False,
+        separator=mark,
+        quote_char=None,
+        schema={str(k): pl.String for k in range(widths.max())},
+        missing_columns="insert",
+    )
+    if separator != " " and any(blank in text for blank in " \t\xa0" if blank != mark):
+        frame = frame.select(pl.all().str.strip_chars().replace("", None))
+    quoted = [k for k, c in enumerate(frame) if '"' in text and c.str.starts_with('"').any()]
+    columns = [_bare_gaps(c) if k in quoted else c for k, c in enumerate(frame)]
+    lines = np.arange(1, frame.height + 1)
+    if "\0" in text:  # A row may span lines.
+        breaks = frame.select(pl.sum_horizontal(pl.all().str.count_matches("\0n"))).to_series()
+        lines[1:] += breaks.to_numpy().cumsum(dtype=np.int64)[:-1]
+    for cells in (columns[k] for k in quoted):
+        if len(rows := cells.str.contains('^"[^"]*$').arg_true()):
+            raise ValueError(f"line {lines[rows[0]]}: a quote is opened and never closed")
+    if quoted or "\0" in text:
+        columns = [unquoted(cells, separator) for cells in columns]
+    if separator != " " and "'" in text:
+        columns = [cells.str.replace(f"^'({FORMULA})", "$1") for cells in columns]
+    by_line = np.zeros(lines[-1] + 1, np.int32)
+    by_line[lines] = widths[: len(lines)]
+    return Table(
+        columns, lines, None, "line", True, (), separator, comments, by_line, frozenset(quoted)
+    )
+
+
+def protected(text: str, mark: str) -> str:
+    """Hide the separators and line ends inside quoted fields, and in NetworkX's dictionaries."""
+
+    def hide(field: re.Match[str]) -> str:
+        return field[0].translate(str.maketrans(_HIDDEN)).replace(mark, "\0m")
+
+    if mark == " " and "{" in text:
+        text = re.sub(r"(?m)\{'.*\}$", hide, text)
+    if '"' not in text:
+        return text
+    stops = re.escape(mark + ("\t\n" if mark == " " else "\n"))
+    field = rf'"(?<![^ {stops}]")(?:[^"{stops}]++|"")*+[{stops}](?:[^"]++|"")*+"(?= *([{stops}]|$))'
+    return re.sub(field, hide, text)
+
+
+def unquoted(cells: pl.Series, mark: str) -> pl.Series:
+    """Take the quotes off, and bring back what they protected. An empty cell is null."""
+    inside = cells.str.strip_prefix('"').str.strip_suffix('"')
+    whole = cells.str.starts_with('"') & cells.str.ends_with('"')
+    cells = inside.str.replace_all('""', '"', literal=True).zip_with(whole.fill_null(False), cells)
+    return cells.str.replace_many([*_HIDDEN.values(), "\0m"], [*_HIDDEN, mark]).replace("", None)
+
+
+def without_comments(text: str, markers: str, mark: str) -> tuple[str, dict[int, str]]:
+    """Empty the comment lines and give them by number. ``#rio`` is an id if targets begin so."""
+    last = max(map(text.rfind, markers), default=-1)
+    if last < 0:
+        return text, {}
+    head = text[: text.find("\n", last) + 1 or len(text)]
+    signs, gap = f"[{re.escape(markers)}]", re.escape(mark)
+    tagged = re.search(rf"(?m)^{signs}?\w[^{gap}\n]*{gap} *{signs}\w", head)
+    # A spreadsheet's errors, such as #DIV/0!, are cells too.
+    comment = re.compile(rf"[ \t]*{signs}(?![A-Z/0]+[!?]|N/A)" + (r"(?!\w)" if tagged else ""))
+    lines = head.split("\n")
+    comments = {k: line.strip() for k, line in enumerate(lines, 1) if comment.match(line)}
+    bare = "\n".join("" if k in comments else line for k, line in enumerate(lines, 1))
+    if mark == " " and "#" in markers:
+        bare = re.sub(r"[ \t]#[ \t].*", "", bare)
+    return bare + text[len(head) :], comments
+
+
+def single_spaced(text: str) -> str:
+    """Text with one space between fields, and none before the first."""
+    text = text.replace("\t", " ")
+    blank = np.frombuffer(f"\n{text}".encode(), np.uint8) <= ord(" ")
+    if not (blank[1:] & blank[:-1]).any():
+        return text
+    collapsed = pl.Series([text]).str.replace_all("  +", " ").item()
+    return collapsed.replace("\n ", "\n").replace(" \n", "\n").strip(" ")
+
+
+def _bare_gaps(cells: pl.Series) -> pl.Series:
+    """Where all other cells are quoted, as R writes text, a bare ``NA`` is no value."""
+    gaps = cells.is_in(NO_VALUE).fill_null(False)
+    return cells.set(gaps, None) if (gaps | cells.str.starts_with('"')).all() else cells
+
+
+def _widths(data: bytes, mark: str) -> np.ndarray:
+    """Count the fields of each line, and refuse a table that is past a limit."""
+    half = MAX_LINE // 2
+    for at in range(0, len(data) - half, half):
+        start, stop = data.rfind(b"\n", 0, at) + 1, data.find(b"\n", at) % (len(data) + 1)
+        if stop - start > MAX_LINE:
+            line = data.count(b"\n", 0, at) + 1
+            raise TooLargeError(f"line {line} is past the limit of {MAX_LINE:,} bytes in a row")
+    marks = data.translate(None, bytes({*range(256)} - {*f"{mark}\n".encode()}))
+    require_memory(24 * len(marks), "the table")
+    ends = np.flatnonzero(np.frombuffer(b"\n%b\n" % marks, np.uint8) == ord("\n"))
+    widths = np.diff(ends)
+    if widths.max() > MAX_COLUMNS:
+        raise TooLargeError(
+            f"line {widths.argmax() + 1} is past the limit of {MAX_COLUMNS:,} columns"
+        )
+    require_memory(16 * len(widths) * int(widths.max()), "the table")
+    return widths

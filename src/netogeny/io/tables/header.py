@@ -1,0 +1,209 @@
+"""Which rows of a table are not data: blanks, titles, the header, units and totals."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from netogeny.core.phrases import counted
+from netogeny.io.options import Options, shown
+from netogeny.io.tables.names import NOUNS, named_ends, words
+from netogeny.io.tables.spelling import MISSING, is_value, is_word, typed
+from netogeny.io.tables.table import Table
+
+Row = list[str]
+
+_MOST_TITLES = 20
+_RULE = r"^[-+|:= ]*(---|===)[-+|:= ]*$"  # Under a header, as databases and Markdown draw it.
+_TOTAL = re.compile(r"(?i)(grand )?(totals?|sum|summe|gesamt|count):?")
+
+
+def with_header(table: Table, options: Options, *, of_values: bool = False) -> Table:
+    """Take the names of the columns out of the rows, and leave out all else that is not data.
+
+    A table `of_values` may have a single column, and its first column need not hold ids.
+    """
+    table = _filled(table, options)
+    if not len(table):
+        return replace(table, names=_commented_header(table, []))
+    rows = table.rows(2 * _MOST_TITLES)
+    names = _commented_header(table, rows) if options.header is not False else None
+    top, named = (0, False) if names else _find_top(table, rows, options, of_values)
+    start = top + named + (named and _is_units(rows[top + 1 :]))
+    skipped = [" ".join(filter(None, row)) for row in rows[:top] + rows[top + named : start]]
+    note = [
+        f"Skipped {counted(len(skipped), 'line')} above the data: {shown(*skipped[:1] or ' ')}."
+    ]
+    header, table = rows[top], table.part(slice(start, None), *note[: len(skipped)])
+    if named:
+        names = header
+        again = table.columns[0].eq_missing(header[0] or None)
+        for cells, name in zip(table.columns[1:], header[1:], strict=True):
+            again = again & cells.eq_missing(name or None) if again.any() else again
+        if again.any():  # Files joined end to end.
+            note = [f"Skipped {counted(int(again.sum()), 'repeat')} of the header."]
+            table = table.part(~again.to_numpy(), *note)
+    table = _without_footer(table, options, of_values)
+    names = names and _over_row_names(table, names)
+    used = [k for k, c in enumerate(table.columns) if c.count() or (names and names[k])]
+    used = used if len(used) > 1 or of_values else [*range(min(2, len(table.columns)))]
+    return replace(
+        table,
+        columns=[table.columns[k] for k in used],
+        names=names and [names[k] for k in used],
+        quoted=frozenset(used.index(k) for k in table.quoted if k in used),
+    )
+
+
+def _filled(table: Table, options: Options) -> Table:
+    """Leave out empty rows, ruled lines, Excel's ``sep=`` line and what the user said to skip."""
+    if not len(table):
+        return table
+    keep = table.lines > (options.skip_lines or 0)
+    if all(cells.has_nulls() for cells in table.columns):
+        keep &= np.logical_or.reduce([cells.is_not_null().to_numpy() for cells in table.columns])
+    for k, row in enumerate(table.rows(_MOST_TITLES)):
+        keep[k] &= not re.match(f"{_RULE}|sep=.?$", "".join(row))
+    return table if keep.all() else table.part(keep)
+
+
+def _commented_header(table: Table, rows: list[Row]) -> Row | None:
+    """The last comment above the data, if it names the columns and the first row does not."""
+    above = [text for line, text in table.comments.items() if not rows or line < table.lines[0]]
+    remark = above[-1].lstrip("#% ") if above else ""
+    if rows and _is_named(rows[0], rows[1:]) and not remark.startswith("source target"):
+        return None
+    for fields in (remark.split(table.separator), remark.split()):
+        names = [re.sub('^"(.*)"$', r"\1", name.strip()).replace("\0s", " ") for name in fields]
+        fits = max(map(_width, rows), default=2) <= len(names) <= len(table.columns)
+        if fits and (names[:2] == ["source", "target"] or _is_named(names, rows)):
+            return names + [""] * (len(table.columns) - len(names))
+    return None
+
+
+def _find_top(table: Table, rows: list[Row], options: Options, of_values: bool) -> tuple[int, bool]:
+    """The first row of the table proper, and whether it is a header."""
+    if options.format == "matrix" and not rows[0][0] and all(rows[0][1:]):
+        return 0, options.header is not False
+    usual = Counter(map(_width, rows[len(rows) // 2 :])).most_common(1)[0][0]
+    numeric = all(is_value(cell) for row in rows[len(rows) // 2 :] for cell in row[:2] if cell)
+    given = {str(name).lower() for name in (options.source, options.weight, options.time) if name}
+    top, header = 0, None
+    for k, row in enumerate(rows[:_MOST_TITLES] if options.skip_lines is None else rows[:1]):
+        below, size = [other for other in rows[k + 1 :] if other != row], len([*filter(None, row)])
+        if options.header is not False and size >= min(2, usual):
+            sure = named_ends(row, sure=True) and not any(map(is_value, row[:1]))
+            chosen = any(cell.lower() in given for cell in row if not is_value(cell))
+            opens = k == top or table.lines[k] > table.lines[k - 1] + 1 or " " in rows[k - 1][0]
+            if chosen or (sure and k == top) or ((sure or opens) and _is_named(row, below)):
+                if header is None or chosen or named_ends(row):
+                    return k, True
+            elif opens and _is_matrix_header(row, below, len(table) - k):
+                return k, True
+            elif size >= usual - (usual > 2) and _is_above_values(row, below, of_values):
+                header = header if header is not None and _is_units(rows[k:]) else k
+        ids = {cell for other in below for cell in other}
+        if is_value(row[0] or " ") or (row[0] in ids - {""} and not of_values) or not below:
+            break
+        apart = table.lines[k + 1] > table.lines[k] + 1
+        if (size == 1 < usual and top == k) or (_width(row) != usual and (apart or numeric)):
+            top = k + 1
+    return (top, bool(options.header)) if header is None else (header, True)
+
+
+def _width(row: Row) -> int:
+    return max((k + 1 for k, cell in enumerate(row) if cell), default=0)
+
+
+def _is_named(row: Row, below: list[Row]) -> bool:
+    """Whether a row has the usual names of columns, and they are not ids in the rows below."""
+    cells = {cell for other in below if other != row for cell in other if cell}
+    if is_value(row[0]) or len([*filter(None, row)]) < 2 or not cells.isdisjoint(row[:2]):
+        return False
+    if ends := named_ends(row):  # Above node3 and node4, node1 and node2 are ids.
+        stem = {*words(row[ends[0][0]])} & {*words(row[ends[0][1]])}
+        return bool(named_ends(row, sure=True)) or not any(
+            stem and stem <= {*words(cell)} for other in below for cell in other[:2]
+        )
+    return all(words(name) and {*words(name)} <= NOUNS for name in row if name)
+
+
+def _is_matrix_header(row: Row, below: list[Row], height: int) -> bool:
+    """Whether a row has an empty corner, numbers the columns, or names them as the rows are."""
+    names, down = [*filter(None, row)], [other[0] for other in below]
+    if len(names) < 2 or len({*names}) < len(names) or not below:
+        return False
+    if not row[0]:
+        return all(down) and _width(row) == len(names) + 1 >= _width(below[0])
+    counting = names in ([str(k + base) for k in range(len(names))] for base in (0, 1))
+    if counting and height == len(names) + 1 > 4:
+        return True
+    return len(names) > 2 and is_word(row[0]) and names[1:41] == down[: len(names) - 1]
+
+
+def _is_above_values(row: Row, below: list[Row], of_values: bool) -> bool:
+    """Whether a row of new words stands above a column of numbers or dates."""
+    names = [*filter(None, row)]
+    if is_value(row[0]) or any(cell in other for other in below for cell in row[:2] if cell):
+        return False
+    for k, name in enumerate(row if 2 * len({*names}) > len(names) else ()):
+        column = [other[k] for other in below if other[k] not in MISSING]
+        share = 0.5 if of_values or k > 1 else 0.9  # Ids may mix words with numbers.
+        if is_word(name) and column and sum(map(is_value, column)) >= share * len(column):
+            return True
+    return False
+
+
+def _is_units(rows: list[Row]) -> bool:
+    """Whether the first row is like ``-,-,kg`` or ``(id),(id),(kg)``, and no edge."""
+    if len(rows) < 2 or any(map(is_value, rows[0])):
+        return False
+    ends = rows[0][:2]
+    nouns = all(NOUNS.intersection(words(cell)) for cell in ends) and all(map(is_value, rows[1]))
+    return nouns or all(re.fullmatch(r"-?|[(\[]\D*[)\]]", cell) for cell in ends)
+
+
+def _over_row_names(table: Table, names: Row) -> Row:
+    """Move a header that is one name short to the right, as R leaves its row names untitled."""
+    width, first = _width(names), table.columns[0]
+    if not len(table) or width >= len(names) or not names[0] or table.columns[width].has_nulls():
+        return names
+    serial = first.cast(pl.Int64, strict=False)
+    rising = len(table) > 3 and not serial.has_nulls() and serial.is_sorted()
+    plausible = 0 in table.quoted or rising or not named_ends(names)
+    return ["", *names[:-1]] if plausible and first.is_unique().all() else names
+
+
+def _without_footer(table: Table, options: Options, of_values: bool) -> Table:
+    """Leave out the last rows that the user said to, or that are known not to be edges."""
+    count = options.footer or 0
+    while options.footer is None and count < min(len(table) - 1, _MOST_TITLES):
+        if not _is_footer(table.part(slice(len(table) - count)), of_values):
+            break
+        count += 1
+    if not count:
+        return table
+    rest = max(len(table) - count, 0)
+    said = shown(" ".join(filter(None, table.part(slice(rest, None)).rows(1)[0])))
+    return table.part(slice(rest), f"Left out the end, from {table.where(rest)}: {said}.")
+
+
+def _is_footer(table: Table, of_values: bool) -> bool:
+    """Whether the last row is a lone sentence, or a total that lacks an end or adds up."""
+    last = [str(cells[-1] or "") for cells in table.columns]
+    said = [cell for cell in last if cell and not is_value(cell)]
+    if re.fullmatch(r"\(\d+ ?rows?\)|\x1a", "".join(last)):
+        return True
+    lone = len(last) > 1 and said == [last[0]] and _width(last) == 1 and " " in last[0]
+    if not lone and (len(said) != 1 or not _TOTAL.fullmatch(said[0])):
+        return False
+    if sum((cells == said[0]).sum() for cells in table.columns[:2]) > 1:
+        return False
+    if lone or of_values or not all(last[:2]):
+        return True
+    values = typed(table.columns[_width(last) - 1])
+    counts = _width(last) == 2 and last[1] == str(len(table) - 1)
+    adds = values.dtype.kind in "if" and np.isclose(np.nansum(values[:-1]), values[-1])
+    return len(table) > 2 and bool(counts or adds)

@@ -1,0 +1,53 @@
+"""What the names of columns say."""
+
+import re
+from collections.abc import Sequence
+
+# Each pair names the two ends of an edge, alone or inside a longer name such as FromNodeId.
+_SURE_ENDS = "source-target from-to"
+_ENDS = """src-dst src-dest src-tgt src-trg source-destination source-dest origin-destination
+    origin-dest sender-receiver sender-recipient citing-cited ego-alter parent-child u-v i-j
+    follower-followee follower-followed caller-callee exporter-importer reporter-partner
+    predator-prey bait-prey start-end head-tail subject-object quelle-ziel von-nach source-cible
+    origen-destino 1-2 0-1 a-b"""
+
+
+def _set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+TIMES = _set("time timestamp datetime date ts when created year month day hour minute")
+"""Words that make a column's name that of a time."""
+WEIGHTS = ("weight", "weights", "w", "value", "count", "n", "freq", "frequency", "strength")
+"""The names of a column of weights, best first."""
+THINGS = _set("item movie film product book song track artist group event course tag page venue")
+"""What people rate, join or buy: the second kind of node in a two-mode table."""
+NOUNS = THINGS.union(TIMES, WEIGHTS[:2], WEIGHTS[3:5]) | _set(
+    """node vertex id index name label user person actor author character gene protein paper member
+    friend hero comic company director plant pollinator species site host city country airport
+    station word hashtag customer student drug disease type"""
+)
+"""Words that name a column sooner than a node."""
+
+
+def words(name: str) -> list[str]:
+    """The words of a column's name: ``FromNodeId`` gives from, node, id."""
+    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+", name)]
+
+
+def named_ends(names: Sequence[str], *, sure: bool = False) -> list[tuple[int, int]]:
+    """The pairs of columns that are named as two ends, the plainest or else the leftmost first.
+
+    Only source and target, or from and to, are `sure`.
+    """
+    spelled = [tuple(words(name)) for name in names[:200]]
+    place = {name: k for k, name in reversed([*enumerate(spelled)]) if TIMES.isdisjoint(name)}
+    found = []
+    for rank, pairs in enumerate([_SURE_ENDS] if sure else [_SURE_ENDS, _ENDS]):
+        for one, other in (pair.split("-") for pair in pairs.split()):
+            for name in (name for name in place if one in name and name not in [*zip("01a")]):
+                partner = tuple(other if word == one else word for word in name)
+                if partner in place:
+                    plainness = (0, False) if rank else (len(name), "id" not in name)
+                    found.append((rank, plainness, place[name], place[partner]))
+    return [pair[2:] for pair in sorted(found)]
