@@ -1,5 +1,6 @@
 import gzip
 import io
+import math
 import subprocess
 import sys
 import warnings
@@ -67,7 +68,12 @@ def test_what_is_written_reads_back_or_its_loss_is_reported(format, graph):
     keeps = FORMATS[format].keeps
     stream, loss = written(graph, format)
     directed = graph.directed and "direction" in keeps
-    back = ng.read(stream, None, multigraph=True, format=format)
+    complete = format == "matrix" and graph.simple.n_edges == math.comb(graph.n_nodes, 2) > 3
+    try:
+        back = ng.read(stream, None, multigraph=True, format=format)
+    except ng.AmbiguousError:  # A matrix with no empty cell could hold correlations.
+        assert complete
+        back = ng.read(written(graph, format)[0], None, multigraph=True, threshold=0, format=format)
     assert (back.n_nodes < graph.n_nodes) == ("isolated" in loss)
     assert (back.directed != graph.directed) == ("direction" in loss)
     if graph.times is not None and "times" not in loss:
