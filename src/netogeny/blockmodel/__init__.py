@@ -1,0 +1,1 @@
+"""The nested degree-corrected block model, fitted by minimum description length."""
