@@ -19,7 +19,7 @@ class Level(NamedTuple):
     length: float
 
 
-# Levels from the lowest up. The nodes of each are the blocks of the last, and the top has one block.
+# Levels from the lowest up. The nodes of each are the blocks of the last. The top has one block.
 Hierarchy: TypeAlias = list[Level]
 
 

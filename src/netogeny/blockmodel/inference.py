@@ -195,7 +195,9 @@ def _finding(levels: Hierarchy, length: float, one_block: float) -> str:
             f"graph with its degrees does ({number(length)} nats)."
         )
     counts, saved = [level.blocks.n for level in levels[:-1]], one_block - length
-    nested = f", nested in {', then '.join(f'{count:,}' for count in counts[1:])}" * (len(counts) > 1)
+    nested = f", nested in {', then '.join(f'{count:,}' for count in counts[1:])}" * (
+        len(counts) > 1
+    )
     ends, loops = levels[-2].blocks.totals[:, [DEGREE, LOOPS]].T
     inside, chance = loops.sum() / ends.sum(), np.square(ends / ends.sum()).sum()
     pattern = "differ in their degrees or their partners more than they keep to themselves"

@@ -5,8 +5,8 @@ The lowest level describes a simple graph, given the edge counts ``e_rs`` betwee
     sum_r [ln e_r! + ln q(e_r, n_r) + ln n_r! - sum_k ln eta_rk!] - sum_v ln k_v!
         - sum_{r<s} ln e_rs! - sum_r ln e_rr!!
 
-Block ``r`` has ``n_r`` nodes, ``eta_rk`` of them of degree ``k``, and ``e_r`` edge ends. ``q(m, n)``
-counts the ways to write ``m`` as a sum of at most ``n`` positive integers. Each upper level
+Block ``r`` has ``n_r`` nodes, ``eta_rk`` of them of degree ``k``, and ``e_r`` edge ends. There
+are ``q(m, n)`` ways to write ``m`` as a sum of at most ``n`` positive integers. Each upper level
 describes the edge counts of the level below as one of all the multigraphs with its own counts.
 Every level also describes its partition of ``N`` nodes into ``B`` blocks:
 

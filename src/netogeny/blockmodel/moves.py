@@ -20,7 +20,7 @@ _ROUNDING = 1e-7
 
 
 class Prices(NamedTuple):
-    """One more edge between blocks r and s costs the levels above ``edge[parent[r], parent[s]]``."""
+    """An edge between blocks r and s costs the levels above ``edge[parent[r], parent[s]]``."""
 
     parent: Int32s
     edge: Floats
@@ -29,7 +29,7 @@ class Prices(NamedTuple):
 class Proposals(NamedTuple):
     """How many blocks a node tries, and the shares drawn at random and from its neighbours.
 
-    The rest are the blocks of nodes two steps away. With no more blocks than `tries`, all are tried.
+    The rest are the blocks of nodes two steps away. If there are few blocks, all are tried.
     """
 
     tries: int
@@ -133,7 +133,9 @@ def _best_move(
 
 @no_refcounts
 @kernel
-def _propose(graph: Multigraph, state: _State, proposals: Proposals, v: int, key: np.uint64, counter: int) -> int:
+def _propose(
+    graph: Multigraph, state: _State, proposals: Proposals, v: int, key: np.uint64, counter: int
+) -> int:
     kind = uniform(key, 3 * counter)
     if kind < proposals.anywhere or graph.indptr[2 * v] == graph.indptr[2 * v + 1]:
         return int(uniform(key, 3 * counter + 1) * len(state.totals))

@@ -36,7 +36,8 @@ _MOVES = Proposals(tries=4, anywhere=0.1, one_step=0.35)
 _FIRST_MOVES = Proposals(tries=4, anywhere=0.0, one_step=0.0)
 # The least and the most proposals for each merge. There are more as the multigraph shrinks.
 _MERGE_TRIES = 8, 32
-# The heat of each sweep after a round of merges, at the lowest level and above. The posterior has 1.
+# The heat of each sweep after a round of merges, at the lowest level and above.
+# At a heat of 1, partitions are visited about as often as they are probable.
 _ROUND, _UPPER_ROUND = np.array([1.1, 0.8, 0.5, 0]), np.zeros(1)
 # The same for annealing a hierarchy, and for letting newly split blocks take shape.
 _ANNEALING = np.concatenate([np.linspace(1.6, 0.3, 20), np.zeros(4)])
@@ -120,7 +121,7 @@ def _improved(
 def _refined(
     graph: Multigraph, levels: Hierarchy, heats: Floats, rng: np.random.Generator
 ) -> Hierarchy:
-    """Move nodes, and merge blocks while that pays, at the upper levels' prices; then refit those."""
+    """Move nodes and merge blocks at the upper levels' prices, and then refit those levels."""
     prices = prices_of(levels[1:])[0]
     lowest = _settled(graph, levels[0].block, levels[0].blocks, prices, _MOVES, heats, rng)
     levels = stacked(lowest, [level.block for level in levels[1:]])
@@ -177,9 +178,13 @@ def _settled(
 
 
 def _best_merges(
-    graph: Multigraph, blocks: Multigraph, prices: Prices, moves: Proposals, rng: np.random.Generator
+    graph: Multigraph,
+    blocks: Multigraph,
+    prices: Prices,
+    moves: Proposals,
+    rng: np.random.Generator,
 ) -> tuple[Int32s, Floats]:
-    """Give each block's best partner, and the change in length; it is infinite if none was found."""
+    """Give each block's best partner, and the change in length, infinite if none was found."""
     least, most = _MERGE_TRIES
     tries = min(least * (len(graph.columns) + 1) // (len(blocks.columns) + 1), most)
     targets, changes = np.empty(blocks.n, np.int32), np.empty(blocks.n)

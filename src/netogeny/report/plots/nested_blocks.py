@@ -51,7 +51,9 @@ def block_matrix(found: NestedBlocks, *, ax: "Axes | None" = None) -> "Axes":
         ancestors.append(level[ancestors[-1]])
     order = np.lexsort(ancestors)
     size, top = size[order], ancestors[-1][order]
-    density = counts.toarray()[np.ix_(order, order)] / (np.outer(size, size) - np.diag(size)).clip(1)
+    density = counts.toarray()[np.ix_(order, order)] / (np.outer(size, size) - np.diag(size)).clip(
+        1
+    )
     bounds = np.concatenate([[0], size.cumsum()])
     ax = axes(ax, "nodes, by block", "nodes, by block")
     scale = LogNorm(min(density[density > 0].min(), density.max() / 10) / 2, density.max())
@@ -61,5 +63,5 @@ def block_matrix(found: NestedBlocks, *, ax: "Axes | None" = None) -> "Axes":
         ax.axvline(bound, color="0.3", linewidth=0.5)
     ax.set(aspect="equal", ylim=(bounds[-1], 0))
     ax.grid(False)
-    ax.figure.colorbar(mesh, ax=ax, label="share of pairs linked", format="%g")
+    ax.figure.colorbar(mesh, ax.inset_axes((1.03, 0, 0.04, 1)), label="share of pairs linked", format="%g")
     return ax
