@@ -32,6 +32,8 @@ from .growth.history_summary import history_summary as history_summary
 from .growth.trajectories import trajectory as trajectory
 from .io.convert import as_graph as as_graph
 from .io.examples import example as example
+from .io.inspection import Inspection as Inspection
+from .io.inspection import inspect as inspect
 from .io.reading import read as read
 from .io.values import read_values as read_values
 from .io.writing import LossWarning as LossWarning

@@ -44,6 +44,7 @@ QUESTIONS: dict[str, dict[str, tuple[str, ...]]] = {
         "study": ("run_study", "plan_study"),
     },
     "How do I prepare my data?": {
+        "inspect": ("inspect",),
         "convert": ("read", "write"),
         "project": ("project",),
         "backbone": ("backbone",),

@@ -63,5 +63,7 @@ def block_matrix(found: NestedBlocks, *, ax: "Axes | None" = None) -> "Axes":
         ax.axvline(bound, color="0.3", linewidth=0.5)
     ax.set(aspect="equal", ylim=(bounds[-1], 0))
     ax.grid(False)
-    ax.figure.colorbar(mesh, ax.inset_axes((1.03, 0, 0.04, 1)), label="share of pairs linked", format="%g")
+    ax.figure.colorbar(
+        mesh, ax.inset_axes((1.03, 0, 0.04, 1)), label="share of pairs linked", format="%g"
+    )
     return ax
