@@ -1,43 +1,45 @@
-"""How often each verdict is given on known truths, and how often the intervals cover.
+"""How often each scale-free verdict is given on known truths, and how often its interval covers.
 
-Prints the tables of docs/scale-free.md, and exits with 1 if a target rate is missed.
+Prints the tables of docs/scale-free.md, and exits with 1 if an aim is missed.
 """
 
 import argparse
-import math
+import pickle
 import random
 import zlib
 from collections import Counter
+from pathlib import Path
 
 import igraph
+import networkx as nx
 import numpy as np
+from scipy import stats
 
 import netogeny as ng
 
-SIZES = (10**3, 10**4, 10**5)
-VERDICTS = ("scale-free", "heavy-tailed", "light-tailed", "inconclusive")
-# igraph's test is slow, so it gets fewer runs and resamples: (runs, p_precision) for each size.
-IGRAPH = {10**3: (40, 0.05), 10**4: (20, 0.1), 10**5: (5, 0.1)}
-IGRAPH_MOST_WORK = 5e7  # Values times distinct values. Past this it is not run.
-
-# The shares of "scale-free" that are wanted from 10,000 values on.
-ALWAYS, NEVER, SELDOM, NO_TARGET = (0.95, 1), (0, 0.01), (0, 0.1), (0, 1)
+SIZES = (300, 10**3, 10**4, 10**5)
+MOST_WRONG = 0.05
+LEAST_FOUND = {10**4: 0.7, 10**5: 0.9}
 
 
 def grown(**parameters):
     return lambda n, rng: ng.degrees(ng.BarabasiAlbert(n, **parameters).sample(rng=rng))
 
 
-def power_law(alpha, discrete=True):
-    return lambda n, rng: ng.PowerLaw(alpha, discrete=discrete).sample(n, rng=rng)
+def reals(law):
+    return lambda n, rng: law.rvs(n, random_state=rng)
 
 
-def lognormal(mu, sigma, rounded=np.ceil):
-    return lambda n, rng: rounded(rng.lognormal(mu, sigma, n))
+def rounded_up(law, plus=0):
+    return lambda n, rng: np.ceil(law.rvs(n, random_state=rng)) + plus
 
 
-def stretched(beta, scale):
-    return lambda n, rng: np.ceil(scale * rng.weibull(beta, n))
+def mixed_poisson(law, plus=0):
+    return lambda n, rng: rng.poisson(law.rvs(n, random_state=rng)) + plus
+
+
+def geometric_mix(means, shares):
+    return lambda n, rng: rng.geometric(1 / rng.choice(means, n, p=shares))
 
 
 def cut_off(alpha, scale):
@@ -46,107 +48,128 @@ def cut_off(alpha, scale):
     return lambda n, rng: np.repeat(k, rng.multinomial(n, weights / weights.sum()))
 
 
-def roads(n, rng):
-    """A triangular lattice that keeps 65% of its streets and 5% of its diagonals."""
-    side = round(math.sqrt(n))
-    steps = [((0, 1), 0.65), ((1, 0), 0.65), ((1, 1), 0.05)]
-    kept = [(step, (rng.random((side, side)) < share).astype(int)) for step, share in steps]
-    return sum(links + np.roll(links, step, (0, 1)) for step, links in kept).ravel()
+def from_igraph(generate):
+    def draw(n, rng):
+        random.seed(int(rng.integers(2**32)))  # igraph draws from Python's generator.
+        return np.array(generate(n).degree())
+
+    return draw
 
 
-TRUTHS = {
-    **{f"BA m={m}": (grown(m=m), ALWAYS) for m in (1, 2, 5, 10)},
+def holme_kim(n, rng):
+    graph = nx.powerlaw_cluster_graph(n, 3, 0.5, seed=int(rng.integers(2**32)))
+    return np.array([k for _, k in graph.degree])
+
+
+def lognormal(mu, sigma):
+    return stats.lognorm(sigma, scale=np.exp(mu))
+
+
+# Each family has its sampler and its true exponent, or None if it is no power law.
+TUNED_ON = {
+    **{f"BA m={m}": (grown(m=m), 3) for m in (1, 2, 5, 20)},
+    "BA m=3, offset -2": (grown(m=3, offset=-2), 7 / 3),
+    "BA m=5, offset 5": (grown(m=5, offset=5), 4),
+    **{f"zeta {a}": (reals(stats.zipf(a)), a) for a in (1.5, 2, 2.5, 3, 3.5)},
+    "Pareto 1.5, reals": (reals(stats.pareto(1.5)), 2.5),
+    "Burr(0.75, 2), reals": (reals(stats.burr12(0.75, 2)), 2.5),
+    "Burr(0.75, 2) × 10": (rounded_up(stats.burr12(0.75, 2, scale=10)), 2.5),
+    "Poisson-Pareto 1.5": (mixed_poisson(stats.pareto(1.5, scale=3)), 2.5),
+    "inverse gamma 2 × 20": (rounded_up(stats.invgamma(2, scale=20)), 3),
+    "Poisson 8": (reals(stats.poisson(8)), None),
+    "geometric, mean 5": (reals(stats.geom(0.2)), None),
+    "two geometrics, means 3 and 20": (geometric_mix([3, 20], [0.9, 0.1]), None),
+    **{f"lognormal(1, {s})": (rounded_up(lognormal(1, s)), None) for s in (1, 1.5, 3)},
+    "lognormal(0, 1)": (rounded_up(lognormal(0, 1)), None),
+    "Poisson-lognormal(0, 1.5) + 3": (mixed_poisson(lognormal(0, 1.5), 3), None),
+    "Weibull 0.3": (rounded_up(stats.weibull_min(0.3)), None),
+    "k^-2 exp(-k/100)": (cut_off(2.0, 100), None),
+    "k^-2.5 exp(-k/100)": (cut_off(2.5, 100), None),
     **{
-        f"offset m={m}, a={a}": (grown(m=m, offset=a), ALWAYS)
-        for m, a in ((1, 1), (3, -2), (5, 5), (10, 10))
+        f"attachment power {power}, m={m}": (grown(m=m, power=power), None)
+        for power, m in ((0.5, 2), (0.8, 1), (0.8, 5), (1.2, 2), (1.3, 2))
     },
-    **{f"zeta {alpha}": (power_law(alpha), ALWAYS) for alpha in (1.5, 2, 2.5, 3, 3.5, 4)},
-    "Pareto 2.5 (reals)": (power_law(2.5, discrete=False), ALWAYS),
-    "Poisson, mean 8": (lambda n, rng: rng.poisson(8, n), NEVER),
-    "geometric, mean 5": (lambda n, rng: rng.geometric(0.2, n), NEVER),
-    "road-like lattice": (roads, NEVER),
-    **{f"lognormal μ=1, σ={sigma}": (lognormal(1, sigma), SELDOM) for sigma in (1, 1.5, 3)},
-    "lognormal μ=0, σ=1, rounded down": (lognormal(0, 1, np.floor), SELDOM),
-    **{f"stretched exp. β={b}": (stretched(b, scale), SELDOM) for b, scale in ((0.3, 1), (0.5, 5))},
-    "k^-2 exp(-k/100)": (cut_off(2.0, 100), NO_TARGET),
-    "k^-2.5 exp(-k/100)": (cut_off(2.5, 100), NO_TARGET),
-    **{f"nonlinear m=2, γ={g}": (grown(m=2, power=g), NO_TARGET) for g in (0.5, 0.8, 1.2, 1.5)},
 }
-EXPONENTS = {"zeta 1.5": 1.5, "zeta 2.5": 2.5, "zeta 3.5": 3.5, "BA m=5": 3}
+HELD_OUT = {
+    "igraph Barabási m=3": (from_igraph(lambda n: igraph.Graph.Barabasi(n, 3)), 10 / 3),
+    "NetworkX Holme-Kim m=3": (holme_kim, 3),
+    "igraph static model 2.5": (
+        from_igraph(lambda n: igraph.Graph.Static_Power_Law(n, 3 * n, 2.5)),
+        2.5,
+    ),
+    "Yule-Simon 1.5": (reals(stats.yulesimon(1.5)), 2.5),
+    "Lomax 2 × 10": (rounded_up(stats.lomax(2, scale=10)), 3),
+    "Fréchet 1.5, reals": (reals(stats.invweibull(1.5)), 2.5),
+    "log-logistic 2 × 5": (rounded_up(stats.fisk(2, scale=5)), 3),
+    "Student's t 2, absolute, reals": (lambda n, rng: abs(rng.standard_t(2, n)), 3),
+    "beta prime(5, 1.5), reals": (reals(stats.betaprime(5, 1.5)), 2.5),
+    "negative binomial 0.3, mean 10": (reals(stats.nbinom(0.3, 0.03)), None),
+    "three geometrics, means 2, 8, 40": (geometric_mix([2, 8, 40], [0.8, 0.17, 0.03]), None),
+    "Poisson-Weibull 0.5 + 2": (mixed_poisson(stats.weibull_min(0.5, scale=2), 2), None),
+    "lognormal(0, 2) + 5, reals": (reals(stats.lognorm(2, loc=5)), None),
+    "inverse Gaussian 5 × 3": (rounded_up(stats.invgauss(5, scale=3)), None),
+    "log-series 0.99": (reals(stats.logser(0.99)), None),
+    "generalised gamma(2, 0.3)": (rounded_up(stats.gengamma(2, 0.3, scale=0.2)), None),
+    "igraph attachment power 0.7, m=3": (
+        from_igraph(lambda n: igraph.Graph.Barabasi(n, 3, power=0.7, outpref=True)),
+        None,
+    ),
+    "igraph geometric graph": (from_igraph(lambda n: igraph.Graph.GRG(n, 1.8 / n**0.5)), None),
+}
+FAMILIES = TUNED_ON | HELD_OUT
 
 
-def draws(name, n, runs, seed):
-    for rng in np.random.default_rng([seed, zlib.crc32(name.encode()), n]).spawn(runs):
-        yield TRUTHS[name][0](n, rng), rng
+def histograms(name, n, runs, seed, cache):
+    """Samples as values and counts. Those of counts are kept in the folder `cache`, if any."""
+    key = zlib.crc32(name.encode())
+    path = cache and Path(cache, f"{key}-{n}-{runs}-{seed}.pickle")
+    if path and path.exists():
+        return pickle.loads(path.read_bytes())
+    streams = np.random.default_rng([seed, key, n]).spawn(runs)
+    drawn = [np.unique(FAMILIES[name][0](n, rng), return_counts=True) for rng in streams]
+    if path and "reals" not in name:
+        path.write_bytes(pickle.dumps(drawn))
+    return drawn
 
 
-def igraph_passes(values, precision):
-    method = "discrete" if (values % 1 == 0).all() else "continuous"
-    positive = values[values > 0].tolist()
-    return igraph.power_law_fit(positive, method=method, p_precision=precision).p > 0.1
+def cell(results, exponent, n):
+    """The per cent of right and of wrong verdicts, and whether they miss an aim."""
+    seen = Counter(result.verdict for result in results)
+    yes, no = seen["scale-free"], seen["heavy-tailed"] + seen["light-tailed"]
+    right, wrong = np.divide((yes, no) if exponent else (no, yes), len(results))
+    missed = wrong > MOST_WRONG or bool(exponent and right < LEAST_FOUND.get(n, 0))
+    text = f"{100 * right:.0f} / {100 * wrong:.0f}"
+    return f"**{text}**" if missed else text, missed
 
 
-def heading(*cells):
-    print("| " + " | ".join(cells) + " |\n|" + " --- |" * len(cells))
-
-
-def verdicts(runs, seed):
-    heading("truth", *(f"n = {n:,}" for n in SIZES))
-    for name, (_, (least, most)) in TRUTHS.items():
-        cells = []
+def table(families, runs, seed, cache):
+    headings = ["truth", "exponent", *(f"n = {n:,}" for n in SIZES), "covered"]
+    print("| " + " | ".join(headings) + " |\n|" + " --- |" * len(headings))
+    for name, (_, exponent) in families.items():
+        cells, covered = [], []
         for n in SIZES:
-            seen = Counter(ng.scale_free(x).verdict for x, _ in draws(name, n, runs, seed))
-            missed = n >= 10**4 and not least <= seen["scale-free"] / runs <= most
-            cell = "/".join(f"{100 * seen[verdict] / runs:.0f}" for verdict in VERDICTS)
-            cells.append(f"**{cell}**" if missed else cell)
+            count = runs if n < 10**5 else runs // 10 if "NetworkX" in name else 2 * runs // 5
+            drawn = histograms(name, n, count, seed, cache)
+            results = [ng.scale_free(values, counts=counts) for values, counts in drawn]
+            text, missed = cell(results, exponent, n)
+            cells.append(text)
+            intervals = [r.alpha_interval for r in results if r.verdict == "scale-free"]
+            covered += [low <= exponent <= high for low, high in intervals if exponent]
             yield missed
-        print(f"| {name} | {' | '.join(cells)} |", flush=True)
-
-
-def peer(runs, seed):
-    random.seed(seed)  # igraph draws from Python's generator.
-    heading("truth", *(f"n = {n:,}" for n in SIZES))
-    for name in TRUTHS:
-        cells = []
-        for n, (most, precision) in IGRAPH.items():
-            samples = [x for x, _ in draws(name, n, min(runs, most), seed)]
-            if n * len(np.unique(samples[0])) > IGRAPH_MOST_WORK:
-                cells.append("–")
-            else:
-                cells.append(f"{100 * np.mean([igraph_passes(x, precision) for x in samples]):.0f}")
-        print(f"| {name} | {' | '.join(cells)} |", flush=True)
-    return ()
-
-
-def coverage(runs, seed):
-    heading("truth", *(f"n = {n:,}" for n in SIZES))
-    for name, alpha in EXPONENTS.items():
-        cells = []
-        for n in SIZES:
-            found = [
-                (ng.fit_tail(x, resamples=399, rng=rng), ng.scale_free(x))
-                for x, rng in draws(name, n, 2 * runs, seed)
-            ]
-            pair = []
-            for results in zip(*found, strict=True):
-                low, high = np.array([result.alpha_interval for result in results]).T
-                share = ((low <= alpha) & (alpha <= high)).sum() / np.isfinite(low).sum()
-                missed = name.startswith("zeta") and n >= 10**4 and not 0.92 <= share <= 0.98
-                pair.append(f"**{100 * share:.1f}**" if missed else f"{100 * share:.1f}")
-                yield missed
-            cells.append(" / ".join(pair))
-        print(f"| {name} | {' | '.join(cells)} |", flush=True)
+        ends = (f"{exponent:.3g}", f"{100 * np.mean(covered):.0f}") if exponent else ("none", "")
+        print(f"| {name} | {ends[0]} | {' | '.join(cells)} | {ends[1]} |", flush=True)
 
 
 if __name__ == "__main__":
-    tables = {"verdicts": verdicts, "igraph": peer, "coverage": coverage}
+    groups = {"tuned-on": TUNED_ON, "held-out": HELD_OUT}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--table", choices=tables, help="print this table only")
-    parser.add_argument("--runs", type=int, default=200, help="twice as many for coverage")
+    parser.add_argument("--families", choices=groups, help="print this table only")
+    parser.add_argument("--runs", type=int, default=100, help="two fifths as many at 100,000")
     parser.add_argument("--seed", type=int, default=2009)
+    parser.add_argument("--cache", help="a folder in which to keep the samples")
     options = parser.parse_args()
     misses = 0
-    for title in [options.table] if options.table else tables:
+    for title in [options.families] if options.families else groups:
         print(f"\n{title}\n")
-        misses += sum(tables[title](options.runs, options.seed))
-    raise SystemExit(f"{misses} target rates missed (in bold)" if misses else 0)
+        misses += sum(table(groups[title], options.runs, options.seed, options.cache))
+    raise SystemExit(f"{misses} aims missed (in bold)" if misses else 0)

@@ -11,7 +11,7 @@ from strategies import multigraphs
 import netogeny as ng
 from netogeny.links import scores as link_scores
 from netogeny.links.scores import Scorer
-from netogeny.links.trial import Ranking, hide_edges
+from netogeny.links.trial import Ranking, hide_edges, swapped_ends
 
 
 def timed(edges, **details):
@@ -65,6 +65,33 @@ def test_nothing_predicts_a_random_graph():
     assert (abs(found.table["auc"] - 0.5) < 3 * found.table["auc_error"]).all()
 
 
+def test_unequal_degrees_are_no_mechanism():
+    start = ng.BarabasiAlbert(2000, 4, offset=-3).sample(rng=1)
+    found = [ng.predict_links(ng.rewire(start, rng=seed), missing=0, rng=9) for seed in range(8)]
+    assert [one.best for one in found] == [None] * 8
+    assert min(one.table["auc"][0] for one in found) > 0.7
+    means = np.mean([one.table["matched_auc"] for one in found], axis=0)
+    assert means == pytest.approx(0.5, abs=0.01)
+    assert "no evidence of preferential attachment" in found[0].finding
+
+
+@pytest.mark.parametrize("sides", [None, np.arange(60) % 2])
+def test_matched_pairs_are_unlinked_and_have_the_ends_of_their_edges(sides):
+    rng = np.random.default_rng(1)
+    edges = rng.permutation([pair for pair in combinations(range(60), 2) if sum(pair) % 2])[:300]
+    kept, hidden = (ng.Graph.from_edges(part, 60, sides=sides) for part in (edges[31:], edges[:31]))
+    used, pairs = swapped_ends(hidden.edges, kept, hidden, 500, rng)
+    assert len(used) > 100 and sorted(hidden.edges[used].ravel()) == sorted(pairs.ravel())
+    assert not set(map(frozenset, pairs.tolist())) & set(map(frozenset, edges.tolist()))
+    assert (pairs[:, 0] != pairs[:, 1]).all() and (sides is None or (pairs.sum(axis=1) % 2).all())
+
+
+def test_edges_that_all_touch_one_hub_have_no_matched_pairs():
+    ring = [(v, (v + 1) % 50) for v in range(50)]
+    found = ng.predict_links(timed(ring + [(0, v) for v in range(10, 20)]), holdout=1 / 6, rng=1)
+    assert found.best is None and "too few unlinked pairs have their degrees" in found.finding
+
+
 def test_neither_hidden_edges_nor_the_order_of_nodes_leak():
     # Every score ties on a ring, and the hidden chords join the first nodes.
     ring = [(v * 7 % 300, (v + 1) * 7 % 300) for v in range(300)]
@@ -76,7 +103,6 @@ def test_neither_hidden_edges_nor_the_order_of_nodes_leak():
 @pytest.mark.parametrize(
     ("spec", "winners"),
     [
-        ("ba:n=3000,m=5", {"preferential attachment"}),
         ("geometric:n=1000,c=12", {"common neighbours", "Adamic-Adar"}),
         ("sbm:n=2000,blocks=5,c=14,mixing=0.1", {"block model"}),
     ],

@@ -65,11 +65,6 @@ def rival(name, a, b, tail, xmin, discrete):
         return truncated(stats.lognorm(b, scale=np.exp(a)), tail, xmin, discrete)
     if name == "stretched exponential":
         return truncated(stats.weibull_min(a, scale=b), tail, xmin, discrete)
-    if name == "shifted power law" and discrete:
-        alpha, shift = 1 + 1 / a, b / a + 0.5 - xmin
-        return np.log((tail + shift) ** -alpha / special.zeta(alpha, xmin + shift))
-    if name == "shifted power law":
-        return truncated(stats.genpareto(a, xmin, b), tail, xmin, discrete)
 
     def weight(x):
         return x**-a * np.exp(-b * x)

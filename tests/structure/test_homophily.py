@@ -1,13 +1,11 @@
 import math
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
-from itertools import permutations
 
 import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from laws import assert_follows
 
 import netogeny as ng
 from netogeny.structure.attributes import kind_of, telling_attributes
@@ -21,7 +19,7 @@ def test_assortativity_equals_networkx():
     nx.set_node_attributes(theirs, dict(enumerate(age.tolist())), "age")
     nx.set_node_attributes(theirs, dict(enumerate(BLOCK.tolist())), "block")
     by_block, by_age = ng.homophily(GRAPH, rng=1), ng.homophily(GRAPH, age, rng=1)
-    assert (by_block.kind, by_age.kind, by_age.p_value) == ("categorical", "numeric", 0.002)
+    assert (by_block.kind, by_age.kind, by_age.p_value) == ("categorical", "numeric", 0.01)
     wanted = nx.attribute_assortativity_coefficient(theirs, "block")
     assert by_block.assortativity == pytest.approx(wanted)
     assert by_block.same == np.equal(*BLOCK[GRAPH.edges].T).mean()
@@ -32,17 +30,39 @@ def test_assortativity_equals_networkx():
     assert "<figure" in by_age.to_html()
 
 
-@pytest.mark.parametrize("sides", [None, [False, True, False, True, False]])
-def test_shuffles_are_uniform_and_keep_to_their_side(sides):
-    edges, x = np.array([(0, 1), (1, 2), (2, 3), (1, 4)]), np.array([0.5, 1, 3, 7, 20])
-    orders = [o for o in permutations(range(5)) if sides is None or {o[1], o[3]} == {1, 3}]
-    law = {}
-    for order in orders:
-        ends = x[list(order)][edges]
-        r = round(np.corrcoef(ends.ravel(), ends[:, ::-1].ravel())[0, 1], 8)
-        law[r] = law.get(r, 0) + 1 / len(orders)
-    found = ng.homophily(ng.Graph.from_edges(edges, sides=sides), x, permutations=5000, rng=1)
-    assert_follows(law, found.null_assortativities.round(8).tolist())
+@pytest.mark.parametrize("values", [lambda k: k > np.median(k), np.log])
+def test_an_attribute_that_only_follows_degree_shows_nothing(values):
+    start = ng.BarabasiAlbert(500, 3, offset=-2.5).sample(rng=1)
+    graphs = [ng.rewire(start, rng=seed) for seed in range(20)]
+    found = [ng.homophily(g, values(g.degrees), permutations=39, rng=20) for g in graphs]
+    assert max(one.assortativity for one in found) < 0
+    assert sum(one.verdict != "none" for one in found) <= 3
+
+
+def test_groups_that_differ_in_degree_are_still_found():
+    graph = nx.disjoint_union(nx.cycle_graph(30), nx.complete_graph(12))
+    assert ng.homophily(graph, np.arange(42) < 30, rng=1).verdict == "strong"
+
+
+def test_degree_mixing_can_be_kept():
+    graph = nx.disjoint_union_all(nx.random_regular_graph(k, 60, seed=1) for k in (3, 8))
+    graph.add_edges_from((v, 60 + v) for v in range(20))
+    hubs = ng.degrees(graph) > 5
+    assert ng.homophily(graph, hubs, rng=1).verdict == "strong"
+    kept = ng.homophily(graph, hubs, keep="mixing", permutations=39, rng=1)
+    assert kept.null_mean == pytest.approx(kept.assortativity, abs=0.05)
+
+
+@pytest.mark.parametrize("graph", [nx.star_graph(9), nx.complete_graph(10)])
+def test_a_network_that_its_degrees_fix_says_so(graph):
+    found = ng.homophily(graph, np.arange(10) % 2, permutations=5, rng=1)
+    assert found.verdict == "undefined" and "is the same in all 5" in found.finding
+
+
+def test_a_few_samples_are_referred_to_students_t():
+    found = ng.homophily(GRAPH, permutations=5, rng=1)
+    assert found.verdict == "strong" and found.p_value < 0.001 and "t-test" in found.method
+    assert "p ≤ 0.01, the least" in ng.homophily(GRAPH, rng=1).finding
 
 
 @pytest.mark.parametrize("gap", [None, math.nan, "", " "])
@@ -68,14 +88,14 @@ def test_verdicts():
 
 
 def test_the_answer_does_not_depend_on_threads(on_one_and_two_threads):
-    one, two = on_one_and_two_threads(lambda: ng.homophily(GRAPH, permutations=9999, rng=1))
+    one, two = on_one_and_two_threads(lambda: ng.homophily(GRAPH, permutations=99, rng=1))
     assert one.to_dict() == two.to_dict()
 
 
 @pytest.mark.parametrize(("name", "r"), [("football.gml", 0.6079), ("polblogs.gml.gz", 0.8114)])
 def test_conferences_and_leanings_are_strongly_homophilous(cli, data, name, r):
     found = cli("homophily", data / "networks" / name, "--attribute", "value", "--json").json
-    assert (found["verdict"], found["kind"], found["p_value"]) == ("strong", "categorical", 0.002)
+    assert (found["verdict"], found["kind"], found["p_value"]) == ("strong", "categorical", 0.01)
     assert found["assortativity"] == pytest.approx(r, abs=1e-4)
 
 

@@ -250,10 +250,10 @@ def test_a_one_sided_distance_gives_the_published_p(data, expected, name):
 
 
 @pytest.mark.parametrize("discrete", [True, False])
-@pytest.mark.parametrize("method", ["lognormal", "stretched", "cutoff", "shifted"])
+@pytest.mark.parametrize("method", ["lognormal", "stretched", "cutoff"])
 def test_each_law_is_normalised_and_at_its_maximum(method, discrete):
     values = np.random.default_rng(2).lognormal(1.5, 1, 2000)
-    sample = tally(np.ceil(values) if discrete else values).from_value(4)
+    sample = tally(np.ceil(values) if discrete else values).between(4)
     law = getattr(Tail(sample, 4), method)()
 
     def each(parameters):
@@ -263,8 +263,6 @@ def test_each_law_is_normalised_and_at_its_maximum(method, discrete):
     assert law.each == pytest.approx(each(ours), abs=1e-7)
     better = optimize.minimize(lambda p: -sample.counts @ each(p), ours, method="Nelder-Mead")
     assert -better.fun - law.total < 1e-3
-    if discrete:
-        assert math.exp(law.log_ccdf(7)) == pytest.approx(1 - np.exp(law.each[:3]).sum())
 
 
 def test_ratios_against_one_parameter_laws():

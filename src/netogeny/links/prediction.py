@@ -22,6 +22,7 @@ from netogeny.links.trial import (
     Split,
     Trial,
     hide_edges,
+    swapped_ends,
 )
 from netogeny.measures.projection import with_sides
 
@@ -30,10 +31,12 @@ if TYPE_CHECKING:
 
 # The steps of scoring pairs for the AUC, and the least and most pairs of each class.
 _STEPS, _FEWEST_PAIRS, _MOST_PAIRS = 2e8, 200, 50_000
+# Unlinked pairs for each hidden edge, and the least that are drawn where they are affordable.
 _OTHERS_PER_HIDDEN, _USUAL_OTHERS = 5, 10_000
-# Standard errors for 95% of a normal law, and for one-sided 5% shared among the four methods.
-_Z, _Z_OF_FOUR = 1.96, 2.24
+# Standard errors for 95% of a normal law, and for one-sided 5% shared among three rules.
+_Z, _Z_OF_THREE = 1.96, 2.13
 _COLUMNS = "auc", "auc_error", "precision", "precision_low", "precision_high"
+_MATCHED_COLUMNS = "matched_auc", "matched_auc_error"
 
 
 @dataclass(frozen=True)
@@ -42,20 +45,32 @@ class LinkPrediction(Result):
 
     Attributes
     ----------
-    best, tied
-        The method of highest AUC, or None if none beats chance; and those it is not clearly above.
-    table
-        One row a `method`. `auc` is the chance that a hidden edge outscores an unlinked pair, 0.5
-        by chance, with its standard `auc_error`. `precision` is the share of hidden edges among
-        the `top` pairs, with a 95% interval; by chance it is `chance_precision`. `exact_top` is
-        false where the search for those pairs was cut short at the best-connected nodes.
-    missing
+    best : str or None
+        The rule of highest `matched_auc`, or None if none beats chance.
+    tied : tuple of str
+        The rules that it is not clearly above.
+    table : polars.DataFrame
+        One row a `method`. `auc` is the chance that a hidden edge outscores any unlinked pair, and
+        `matched_auc` an unlinked pair of like degrees. Both are 0.5 by chance, and have a standard
+        `_error`. `precision` is the share of hidden edges among the `top` pairs, with a 95%
+        interval; by chance it is `chance_precision`. `exact_top` is false where the search for
+        those pairs was cut short at the best-connected nodes.
+    missing : polars.DataFrame
         The unlinked pairs of the whole network (`source`, `target`, `score`) that score highest by
         `missing_by`, the method of highest precision.
-    hidden, unseen
+    hidden, unseen : int
         Hidden edges that were tested, and those left out because an end had no other edge.
-    hidden_scored, others_scored, exact_auc
-        The pairs of each class behind the AUC, and whether those are all that there are.
+    hidden_scored, others_scored : int
+        The pairs of each class behind `auc`. If `exact_auc`, they are all that there are.
+
+    See Also
+    --------
+    predict_links : Gives this result.
+
+    Examples
+    --------
+    >>> predict_links([(0, 1), (1, 2)], rng=1).finding
+    'Links cannot be predicted: too few edges between known nodes can be hidden.'
     """
 
     view = "links"
@@ -89,22 +104,39 @@ def predict_links(
 ) -> LinkPrediction:
     """Hide some edges, and test which rule ranks them above the pairs that are not linked.
 
-    The rules are preferential attachment, common neighbours, Adamic-Adar and a degree-corrected
-    block model; each sees only the edges that are left. Direction is ignored. With fewer than five
-    edges to find, every score is NaN. Takes close to O(n + E) time and memory; on a large network
-    most of that is `communities`.
+    The rules [1]_ are preferential attachment, common neighbours, Adamic-Adar and a block model;
+    each sees only the edges that are left. A random edge tends to join hubs in any network, so the
+    best rule is chosen among unlinked pairs with the degrees of the hidden edges. With fewer than
+    five edges to find, every score is NaN. Takes close to O(n + E) time and memory.
 
     Parameters
     ----------
-    holdout
+    graph : GraphLike
+        The network. Direction and weights are ignored.
+    holdout : float, default 0.1
         The share of edges to hide.
-    split
-        Hide the "latest" edges, or "random" ones. By default the latest, if edges have times and
-        enough of those join nodes that were there before.
-    top
+    split : {"latest", "random"}, optional
+        Which edges to hide. By default the latest, if edges have times and enough of those join
+        nodes that were there before.
+    top : int, default 100
         How many of the highest-scoring pairs precision counts; never more than the edges hidden.
-    missing
+    missing : int, default 20
         How many likely links to list.
+    rng : int or numpy.random.Generator, optional
+        The seed.
+
+    Returns
+    -------
+    LinkPrediction
+        Each rule's scores, the best rule, and the likeliest missing links.
+
+    See Also
+    --------
+    attachment_kernel : Measures preferential attachment from a network's history.
+
+    References
+    ----------
+    .. [1] D. Liben-Nowell and J. Kleinberg, J. Am. Soc. Inf. Sci. Technol. 58, 1019 (2007).
 
     Examples
     --------
@@ -125,25 +157,30 @@ def predict_links(
     candidates, methods = Candidates(scorer.graph), scorer.methods
     top, chance = min(top, hidden.n_edges), ratio(hidden.n_edges, candidates.count)
 
-    rankings = _rank(scorer, hidden, candidates, rng)
+    rankings, matched = _rank(scorer, hidden, candidates, rng)
     rows: list[dict[str, Any]] = [
-        {"method": name, **dict.fromkeys(_COLUMNS, math.nan), "exact_top": True} for name in methods
+        {"method": name, **dict.fromkeys(_COLUMNS, math.nan), "exact_top": True}
+        | dict.fromkeys(_MATCHED_COLUMNS, math.nan)
+        for name in methods
     ]
     for method, ranking in enumerate(rankings):
         guesses = scorer.best(method, top)
         precision = _precision(guesses, hidden, top, candidates.count)
         values = ranking.auc, ranking.error(), precision, *_wilson(precision, top)
         rows[method].update(zip(_COLUMNS, values, strict=True), exact_top=guesses.exact)
-    leaders = _leaders(rankings)
+    for row, ranking in zip(rows, matched, strict=False):
+        row.update(matched_auc=ranking.auc, matched_auc_error=ranking.error())
+    leaders = _leaders(matched)
+    degrees_predict = bool(rankings) and _beats_chance(rankings[0])
     by = max(
         range(len(rankings)), key=lambda i: (rows[i]["precision"], rows[i]["auc"]), default=None
     )
-    scored, others = map(len, rankings[0]) if rankings else (0, 0)
+    scored, others = map(len, rankings[0][:2]) if rankings else (0, 0)
     exact = scored + others == candidates.count
     likeliest, complete = _likeliest(graph, by, missing, rng)
     complete &= all(row["exact_top"] for row in rows)
     return LinkPrediction(
-        finding=_finding(trial, [rows[i] for i in leaders], bool(rankings), top, chance),
+        finding=_finding(trial, rows, leaders, degrees_predict, top, chance),
         best=methods[leaders[0]] if leaders else None,
         tied=tuple(methods[i] for i in leaders[1:]),
         table=pl.DataFrame(rows),
@@ -164,15 +201,23 @@ def predict_links(
 
 def _rank(
     scorer: Scorer, hidden: Graph, candidates: Candidates, rng: np.random.Generator
-) -> list[Ranking]:
-    """Rank hidden edges among other pairs by each method, sampling both where they are many."""
+) -> tuple[list[Ranking], list[Ranking]]:
+    """Rank hidden edges by each method: among any unlinked pairs, and those of like degrees."""
     if not FEWEST_HIDDEN <= hidden.n_edges < candidates.count:
-        return []
+        return [], []
     most = affordable(_STEPS, scorer.steps(hidden.edges), _FEWEST_PAIRS, _MOST_PAIRS)
     edges = hidden.edges[rng.choice(hidden.n_edges, min(most, hidden.n_edges), replace=False)]
     wanted = min(max(_OTHERS_PER_HIDDEN * len(edges), _USUAL_OTHERS), most)
     others = candidates.other_than(hidden, wanted, rng)
-    return list(map(Ranking.of, scorer.scores(edges), scorer.scores(others)))
+    scores = scorer.scores(edges)
+    rankings = list(map(Ranking.of, scores, scorer.scores(others)))
+    used, pairs = swapped_ends(edges, scorer.graph, hidden, wanted, rng)
+    keys = np.sort(pairs).astype(np.int64) @ [scorer.graph.n_nodes, 1]
+    distinct = len(np.unique(used)), len(np.unique(keys))
+    if distinct[0] < FEWEST_HIDDEN:
+        return rankings, []
+    both = zip(scores[:, used], scorer.scores(pairs), strict=True)
+    return rankings, [Ranking.of(true, false, distinct) for true, false in both]
 
 
 def _precision(guesses: Best, hidden: Graph, top: int, candidates: int) -> float:
@@ -188,10 +233,17 @@ def _wilson(share: float, count: int) -> tuple[float, float]:
     return low if share > 0 else 0.0, high if share < 1 else 1.0
 
 
+def _beats_chance(ranking: Ranking) -> bool:
+    return ranking.auc - 0.5 > _Z_OF_THREE * ranking.error()
+
+
 def _leaders(rankings: list[Ranking]) -> list[int]:
-    """The methods that beat chance and are not clearly behind the best of them, best first."""
-    order = sorted(range(len(rankings)), key=lambda i: -rankings[i].auc)
-    good = [i for i in order if rankings[i].auc - 0.5 > _Z_OF_FOUR * rankings[i].error()]
+    """The methods that beat chance and are not clearly behind the best of them, best first.
+
+    Preferential attachment reads only degrees, which are matched, so it does not compete.
+    """
+    order = sorted(range(1, len(rankings)), key=lambda i: -rankings[i].auc)
+    good = [i for i in order if _beats_chance(rankings[i])]
     first = [rankings[i] for i in good[:1]]
     return [i for i in good if first[0].auc - rankings[i].auc <= _Z * first[0].error(rankings[i])]
 
@@ -226,26 +278,36 @@ def _curve(ranking: Ranking) -> tuple[Floats, Floats]:
 
 
 def _finding(
-    trial: Trial, leaders: list[dict[str, Any]], tested: bool, top: int, chance: float
+    trial: Trial,
+    rows: list[dict[str, Any]],
+    leaders: list[int],
+    degrees_predict: bool,
+    top: int,
+    chance: float,
 ) -> str:
     count = len(trial.hidden)
-    if not tested:
-        few = (
-            "edges between known nodes can be hidden"
-            if count < FEWEST_HIDDEN
-            else "pairs are unlinked"
-        )
-        return f"Links cannot be predicted: too few {few}."
+    if count < FEWEST_HIDDEN:
+        return "Links cannot be predicted: too few edges between known nodes can be hidden."
+    if math.isnan(rows[0]["auc"]):
+        return "Links cannot be predicted: too few pairs are unlinked."
     edges = f"the {count:,} latest edges" if trial.split == "latest" else f"{count:,} hidden edges"
-    if not leaders:
-        return f"No rule predicts {edges} better than chance."
-    first, *tied = leaders
-    alike = f", not clearly ahead of {listed([row['method'] for row in tied])}" if tied else ""
+    if leaders:
+        first, *tied = (rows[i] for i in leaders)
+        alike = f", not clearly ahead of {listed([row['method'] for row in tied])}" if tied else ""
+        return (
+            f"The best predictor of {edges} is {first['method']}{alike}: it ranks a true link "
+            f"above an unlinked pair of like degrees {first['matched_auc']:.0%} of the time (50% "
+            f"by chance), and {first['precision']:.0%} of its top {top:,} guesses are right "
+            f"({percent(chance)} by chance)."
+        )
+    nothing = f"No rule predicts {edges} better than chance among pairs of like degrees."
+    if math.isnan(rows[0]["matched_auc"]):
+        nothing = f"No rule can be tested on {edges}: too few unlinked pairs have their degrees."
+    if not degrees_predict:
+        return nothing
     return (
-        f"The best predictor of {edges} is {first['method']}{alike}: it ranks a true link above an "
-        f"unlinked pair {first['auc']:.0%} of the time (50% by chance), and "
-        f"{first['precision']:.0%} of its top {top:,} guesses are right "
-        f"({percent(chance)} by chance)."
+        f"{nothing} Degrees alone give an AUC of {rows[0]['auc']:.2f}, but unequal degrees do that "
+        "in a random network too, so it is no evidence of preferential attachment."
     )
 
 
@@ -267,7 +329,8 @@ def _method(
     sentences = [
         f"After hiding {hidden}{unseen}, unlinked pairs were scored from the remaining edges by "
         f"{listed(methods)}; the AUC is over {pairs}, with DeLong's standard error, and precision "
-        "has Wilson's 95% interval."
+        "has Wilson's 95% interval. The best rule is the one that best tells hidden edges from "
+        "unlinked pairs with the same degrees, made by swapping their ends."
     ]
     if not scored:
         sentences = [f"Hiding {hidden} left nothing to test."]

@@ -6,13 +6,15 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from netogeny.core.graph import Graph
-from netogeny.core.types import Bools, Floats, Int32s
+from netogeny.core.types import Bools, Floats, Int32s, Int64s
 from netogeny.links.scores import linked
 
 Split = Literal["latest", "random"]
 
 # Fewer hidden edges than this cannot tell one method from another.
 FEWEST_HIDDEN = 5
+# Partners for each hidden edge. With 20, the pairs add only 5% to the variance of an AUC.
+_MOST_ROUNDS = 20
 
 
 class Trial(NamedTuple):
@@ -67,15 +69,42 @@ class Candidates:
         return pairs[~(linked(self._graph, pairs) | linked(hidden, pairs))]
 
 
+def swapped_ends(
+    edges: Int32s, kept: Graph, hidden: Graph, wanted: int, rng: np.random.Generator
+) -> tuple[Int64s, Int32s]:
+    """Pair hidden `edges` at random and swap their ends, to make about `wanted` unlinked pairs.
+
+    Gives the positions of the edges that were used, and the pairs, which have exactly their
+    degrees. A swap counts only if both new pairs are unlinked. In a network that is random given
+    its degrees it is then as likely as its reverse, so no rule can tell the edges from the pairs.
+    """
+    rounds, half = max(1, min(wanted // len(edges), _MOST_ROUNDS)), len(edges) // 2
+    order = rng.permuted(np.tile(np.arange(len(edges)), (rounds, 1)), axis=1)
+    used = order[:, : 2 * half].reshape(-1, 2)
+    ends = edges[used]
+    flip = rng.random(used.shape) < 0.5 if kept.sides is None else kept.sides[ends[..., 0]]
+    ends = np.where(flip[..., None], ends[..., ::-1], ends)
+    pairs = np.column_stack([ends[..., 0].ravel(), ends[:, ::-1, 1].ravel()])
+    taken = (pairs[:, 0] == pairs[:, 1]) | linked(kept, pairs) | linked(hidden, pairs)
+    valid = ~taken.reshape(-1, 2).any(axis=1)
+    return used[valid].ravel(), pairs[valid.repeat(2)]
+
+
 class Ranking(NamedTuple):
-    """The share of the other class that each hidden edge beats, and that beats each other pair."""
+    """The share of the other class that each hidden edge beats, and that beats each other pair.
+
+    Where some were drawn more than once, `distinct` has the true size of each class.
+    """
 
     hidden: Floats
     others: Floats
+    distinct: tuple[int, int] | None = None
 
     @classmethod
-    def of(cls, hidden: Floats, others: Floats) -> "Ranking":
-        return cls(_share_below(hidden, others), 1 - _share_below(others, hidden))
+    def of(
+        cls, hidden: Floats, others: Floats, distinct: tuple[int, int] | None = None
+    ) -> "Ranking":
+        return cls(_share_below(hidden, others), 1 - _share_below(others, hidden), distinct)
 
     @property
     def auc(self) -> float:
@@ -84,11 +113,17 @@ class Ranking(NamedTuple):
     def error(self, rival: "Ranking | None" = None) -> float:
         """DeLong's standard error of the AUC, or of its difference from a rival's."""
         variance = 0.0
-        for part in range(2):
-            shares = self[part] - (0 if rival is None else rival[part])
+        parts = (
+            (self.hidden, self.others)
+            if rival is None
+            else (self.hidden - rival.hidden, self.others - rival.others)
+        )
+        for shares, size in zip(parts, self.distinct or map(len, parts), strict=True):
             # One share at each extreme is added, or a few equal shares would claim certainty.
             padded = np.append(shares, (0, 1) if rival is None else (-0.5, 0.5))
-            variance += padded.var(ddof=1) / len(padded)
+            weights = np.append(np.full(len(shares), size / len(shares)), (1, 1))
+            deviations = padded - np.average(padded, weights=weights)
+            variance += weights @ deviations**2 / ((size + 1) * (size + 2))
         return math.sqrt(variance)
 
 

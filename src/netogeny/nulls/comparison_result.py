@@ -12,6 +12,7 @@ from netogeny.models.base import Model
 from netogeny.models.rewiring.constraints import KEPT
 from netogeny.models.static.configuration import Configuration
 from netogeny.nulls.ladder import CLOSE, ladder_finding, lowest_rungs, reproduces, rungs_among
+from netogeny.nulls.small_world import MEASURES, SmallWorld, small_world_of
 
 if TYPE_CHECKING:
     import polars as pl
@@ -103,17 +104,15 @@ class Comparison(Result):
         return lowest_rungs(self.table.iter_rows(named=True), rungs_among(self.models))
 
     @cached_property
-    def small_world(self) -> Any:
+    def small_world(self) -> SmallWorld | None:
         """The verdict, if clustering and distance were held against the network's own degrees."""
-        from netogeny.nulls.small_world import MEASURES, small_world_of
-
         null = self.models.get(Configuration.name)
         if not isinstance(null, Configuration) or null.start is None:
             return None
         clustering, distance = (self.row(name, null.name) for name in MEASURES)
         if not clustering or not distance or null.keep or null.start.directed or self.weight:
             return None
-        return small_world_of(self)
+        return small_world_of(null, clustering, distance)
 
     @property
     def finding(self) -> str:

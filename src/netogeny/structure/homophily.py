@@ -1,26 +1,27 @@
-"""Whether linked nodes are alike: the assortativity of an attribute, with a permutation test."""
+"""Whether linked nodes are alike: an attribute's assortativity, against rewired networks."""
 
 import math
+from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
-from functools import partial
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
 from netogeny.core.checks import OneOf, Whole
-from netogeny.core.draws import stream_key, uniform
+from netogeny.core.errors import NotApplicableError
 from netogeny.core.export import series
 from netogeny.core.graph import Graph
 from netogeny.core.kernel import kernel, no_refcounts
-from netogeny.core.parallel import parallel_map
-from netogeny.core.phrases import counted, listed, number
+from netogeny.core.phrases import counted, listed, number, p_value_text
 from netogeny.core.result import Result
-from netogeny.core.seeds import as_generator
-from netogeny.core.significance import LEVEL, affordable, ratio, standing
-from netogeny.core.types import Array, Floats, GraphLike, Int32s, Int64s, Seed
+from netogeny.core.significance import LEVEL, Standing, ratio, standing, student_tail
+from netogeny.core.types import Array, Floats, GraphLike, Int32s, Seed
 from netogeny.io.convert import as_graph
 from netogeny.measures.node_values import NodeValues, categories, is_known, node_values
+from netogeny.models.rewiring.constraints import Keep
+from netogeny.models.static.configuration import Configuration
+from netogeny.nulls.degree_nulls import measure_nulls, null_count
 from netogeny.structure.attributes import Kind, as_numbers, kind_of, telling_attributes, with_dates
 
 if TYPE_CHECKING:
@@ -28,32 +29,48 @@ if TYPE_CHECKING:
 
 Verdict = Literal["strong", "moderate", "weak", "none", "heterophily", "undefined"]
 
-# The nodes and edges visited by all default permutations, and the least and most of them.
-_BUDGET, _FEWEST, _MOST = 200_000_000, 99, 999
-_VISITS_PER_TASK = 2_000_000
-_MODERATE, _STRONG = 0.1, 0.3
-_MOST_ROWS, _BINS = 1000, 12
+_ENOUGH_TO_RANK = 39  # Fewer samples cannot give a two-sided Monte Carlo p-value of 0.05.
+_MODERATE, _STRONG = 0.1, 0.3  # Conventions for the excess of assortativity over chance.
+_MOST_ROWS, _BINS = 1000, 12  # Of the table, for categories and for numbers.
 
 
 @dataclass(frozen=True)
 class Homophily(Result):
-    """How alike the two ends of an edge are, against the same values shuffled among the nodes.
+    """How alike the two ends of an edge are, against random networks with the same degrees.
 
     Attributes
     ----------
-    assortativity
-        Newman's r: 1 if edges join equal values only, about 0 by chance, below 0 if unlike values.
-    verdict
+    attribute, kind : str
+        The attribute's name, and whether it was taken as "categorical" or "numeric".
+    assortativity : float
+        Newman's r: 1 if edges join equal values only, and below 0 if they join unlike values.
+    verdict : str
         "none" unless the two-sided `p_value` is at most 0.05. Then "heterophily" if r is below
         `null_mean`; "weak" if above by under 0.1, "moderate" under 0.3, and "strong" from there.
-    same, same_expected
-        For categories, the share of edges inside one, and the share that the degrees would give.
-    nodes, edges, missing_nodes, edges_left_out
+        It is "undefined" where there is nothing to test, and `finding` says why.
+    null_mean, null_sd, z : float
+        The mean and standard deviation of r in the random networks, and the z-score among them.
+    permutations : int
+        The number of random networks.
+    same, same_expected : float
+        For categories, the share of edges inside one, in this network and in the random ones.
+    nodes, edges, missing_nodes, edges_left_out : int
         What was used, the nodes with no value, and the edges at those nodes.
-    table
+    table : polars.DataFrame
         For up to 1,000 categories, most nodes first: `value`, `nodes`, the share of neighbours
-        that are the `same`, and the share `expected`. For numbers, in bins: the mean `value` of
-        the edge ends, `nodes`, and the mean value of their `neighbours`. Dates are days from 1970.
+        that are the `same`, and the `expected` share, which is that of all edge ends. For numbers,
+        in bins: the mean `value` of the edge ends, `nodes`, and the mean value of their
+        `neighbours`. Dates are days from 1970.
+
+    See Also
+    --------
+    homophily : Gives this result.
+
+    Examples
+    --------
+    >>> import netogeny as ng
+    >>> ng.homophily(ng.example("karate"), "club", rng=1).verdict
+    'strong'
     """
 
     view = "homophily"
@@ -84,25 +101,48 @@ def homophily(
     attribute: NodeValues = None,
     *,
     kind: Kind | None = None,
+    keep: Keep = (),
     permutations: int | None = None,
     rng: Seed = None,
     executor: Executor | None = None,
 ) -> Homophily:
-    """Measure whether edges join nodes with like values, and test it by shuffling the values.
+    """Measure whether edges join nodes with like values, and test it against rewired networks.
 
-    Nodes with no value (None, NaN or empty text) are left out with their edges. In a bipartite
-    network, values are shuffled within each side. Takes O(permutations * (n + E)) time.
+    The measure is Newman's assortativity [1]_. In the random networks each node keeps its value
+    and its degree, so an attribute that only follows degree shows nothing. Nodes with no value
+    (None, NaN or empty text) are left out with their edges.
 
     Parameters
     ----------
-    attribute
+    graph : GraphLike
+        The network. Direction and weights are ignored.
+    attribute : str, array_like or mapping, optional
         The name of a node attribute, one value a node, or a mapping from labels to values. It may
         be left out if the network has only one attribute worth testing.
-    kind
-        "categorical" or "numeric". By default text is categorical, and so are whole numbers that
-        look like codes: 12 or fewer distinct ones, or an unbroken run from 0 or 1.
-    permutations
-        By default 999, falling to 99 on a network of millions of edges.
+    kind : {"categorical", "numeric"}, optional
+        By default text is categorical, and so are whole numbers that look like codes: 12 or fewer
+        distinct ones, or an unbroken run from 0 or 1.
+    keep : str or sequence of str, optional
+        What the random networks keep besides degrees; see `rewire`.
+    permutations : int, optional
+        Random networks to draw. The default is 199, falling to 3 on millions of edges.
+    rng : int or numpy.random.Generator, optional
+        The seed.
+    executor : concurrent.futures.Executor, optional
+        Where to draw them, in place of this process's threads.
+
+    Returns
+    -------
+    Homophily
+        The assortativity, the verdict, and a table by value.
+
+    See Also
+    --------
+    assortativity : The same measure, of degrees.
+
+    References
+    ----------
+    .. [1] M. E. J. Newman, Mixing patterns in networks, Phys. Rev. E 67, 026126 (2003).
 
     Examples
     --------
@@ -110,58 +150,97 @@ def homophily(
     1.0
     """
     graph = as_graph(graph).simple
-    attribute = _only_attribute(graph) if attribute is None else attribute
-    name = attribute if isinstance(attribute, str) else "the attribute"
-    values = node_values(graph, attribute, "attribute")
-    known = is_known(values)
-    used, edges, sides = _among(graph, known)
-    values = with_dates(values[used])
-    kind = kind_of(values) if kind is None else OneOf(("categorical", "numeric"))("kind", kind)
-    size = len(used) + len(edges) + 1
-    if permutations is None:
-        permutations = affordable(_BUDGET, size, _FEWEST, _MOST)
-    permutations = Whole(1, 10**7)("permutations", permutations)
+    values = Attribute(graph, _only_attribute(graph) if attribute is None else attribute, kind)
+    null = Configuration(start=graph, keep=keep)
+    samples = null_count(null, None)
+    if permutations is not None:
+        samples = Whole(1, 10**7)("permutations", permutations)
+    if math.isnan(values.assortativity(graph)):
+        return judge_homophily(values, [], null)
+    drawn = measure_nulls(null, values.assortativity, samples, rng, executor)
+    return judge_homophily(values, drawn, null)
 
-    k = np.bincount(edges.ravel(), minlength=len(used)).astype(float)
-    if kind == "categorical":
-        distinct, codes = categories(values)
-        x, groups = codes.astype(float), max(len(distinct), 1)
-        table, same, expected = _by_category(edges, k, distinct, codes)
+
+class Attribute:
+    """The values of a network's nodes, as numbers `x`: codes of categories, or NaN if unknown."""
+
+    def __init__(self, graph: Graph, attribute: NodeValues, kind: Kind | None = None) -> None:
+        self.name = attribute if isinstance(attribute, str) else "the attribute"
+        values = node_values(graph, attribute, "attribute")
+        known = is_known(values)
+        self.missing = int(np.count_nonzero(~known))
+        known = known & (graph.degrees > 0)
+        values = with_dates(values[known])
+        self.kind = (
+            kind_of(values) if kind is None else OneOf(("categorical", "numeric"))("kind", kind)
+        )
+        self.x, self.distinct = np.full(graph.n_nodes, np.nan), values[:0]
+        if self.kind == "categorical":
+            self.distinct, self.x[known] = categories(values)
+            self._scaled = self.x
+        else:
+            self.x[known] = as_numbers(self.name, values)
+            # Equal values are then exactly 0, and large ones cannot overflow.
+            self._scaled = self.x - self.x[known][:1].sum()
+            self._scaled /= abs(self._scaled[known]).max(initial=0) or 1
+
+    def assortativity(self, graph: Graph, rng: Seed = None) -> float:
+        """Give Newman's r on any graph with these nodes."""
+        return _assortativity(graph.edges, self._scaled, np.zeros(len(self.distinct)))
+
+
+def judge_homophily(values: Attribute, drawn: Sequence[float], null: Configuration) -> Homophily:
+    """Hold an attribute's assortativity against its values in the samples `drawn` from `null`."""
+    graph = null.start
+    edges = graph.edges[~np.isnan(values.x)[graph.edges].any(axis=1)]
+    k = np.bincount(edges.ravel(), minlength=graph.n_nodes)
+    used, edges = k > 0, (np.cumsum(k > 0) - 1)[edges]
+    among = standing(values.assortativity(graph), drawn)
+    if values.kind == "categorical":
+        present, codes = np.unique(values.x[used].astype(int), return_inverse=True)
+        table, same, squares = _by_category(edges, k[used], values.distinct[present], codes)
+        expected = squares + among.mean * (1 - squares)
     else:
-        x, groups, same, expected = as_numbers(name, values), 0, math.nan, math.nan
-        table = _by_value(edges, k, x)
-        x = x - x[:1]  # Equal values are then exactly 0, and large ones cannot overflow.
-        x /= abs(x).max(initial=0) or 1
-    observed = _assortativity(edges, k, x, np.empty(groups)) if len(edges) else math.nan
-
-    count = 0 if math.isnan(observed) else permutations
-    step, key = max(_VISITS_PER_TASK // size, 8), stream_key(as_generator(rng))
-    spans = [(first, min(first + step, count)) for first in range(0, count, step)]
-    task = partial(_permuted, edges, k, x, groups, sides, key)
-    nulls = np.concatenate([[], *parallel_map(task, spans, executor=executor, label="Shuffling")])
-    among = standing(observed, nulls)
-    verdict = _verdict(observed - among.mean, among.p_value)
-    missing = int(np.count_nonzero(~known))
+        table, same, expected = _by_value(edges, k[used], values.x[used]), math.nan, math.nan
+    ranked = among.samples >= _ENOUGH_TO_RANK or not among.sd > 0
+    p = among.p_value if ranked else float(2 * student_tail(abs(among.z), among.samples))
+    because = _undefined_because(among, len(edges), null)
+    verdict = "undefined" if because else _verdict(among.observed - among.mean, p)
+    test = p_value_text(p, among.samples, two_sided=True)
+    scores = f"assortativity {among.observed:z.2f}, against {among.mean:z.2f} by chance ({test})"
+    if not math.isnan(same):
+        shares = f"{same:.0%} of edges join equal values, against {expected:.0%} by chance"
+        scores = f"{shares} (assortativity {among.observed:z.2f}; {test})"
+    opening = {
+        "none": f"There is no evidence that linked nodes are alike in {values.name}",
+        "heterophily": f"Linked nodes differ in {values.name} more than their degrees explain",
+        "undefined": f"Homophily in {values.name} is undefined",
+    }.get(verdict, f"Linked nodes show {verdict} homophily in {values.name}")
+    left_out = f", leaving out {counted(values.missing, 'node')} with no value"
     return Homophily(
-        finding=_finding(name, verdict, observed, among.p_value, same, expected, len(edges)),
-        attribute=name,
-        kind=kind,
+        finding=f"{opening}: {because or scores}.",
+        attribute=values.name,
+        kind=values.kind,
         verdict=verdict,
-        assortativity=observed,
+        assortativity=among.observed,
         null_mean=among.mean,
         null_sd=among.sd,
         z=among.z,
-        p_value=among.p_value,
-        permutations=count,
+        p_value=p,
+        permutations=len(drawn),
         same=same,
         same_expected=expected,
-        nodes=len(used),
+        nodes=int(used.sum()),
         edges=len(edges),
-        missing_nodes=missing,
+        missing_nodes=values.missing,
         edges_left_out=graph.n_edges - len(edges),
         table=table,
-        method=_method(graph, name, kind, count, missing),
-        null_assortativities=nulls,
+        method=(
+            f"Newman's assortativity coefficient of {values.name}, taken as {values.kind}, was "
+            f"compared with that of {len(drawn):,} {null.description} by a two-sided "
+            f"{'Monte Carlo test' if ranked else 't-test'}{left_out * bool(values.missing)}."
+        ),
+        null_assortativities=np.array(drawn, float),
     )
 
 
@@ -169,26 +248,16 @@ def _only_attribute(graph: Graph) -> str:
     if len(found := telling_attributes(graph)) == 1:
         return found[0]
     if not graph.node_attributes:
-        raise ValueError("the network has no node attributes: read it with a table of nodes")
+        raise NotApplicableError(
+            "the network has no node attributes: read it with a table of nodes"
+        )
     raise ValueError(f"name the attribute to test: {listed(list(graph.node_attributes), 'or')}")
 
 
-def _among(graph: Graph, known: Array) -> tuple[Int64s, Int32s, Int64s]:
-    """Give the nodes of the edges with two values, those edges, and where each side starts."""
-    edges = graph.edges if known.all() else graph.edges[known[graph.edges].all(axis=1)]
-    linked = np.zeros(graph.n_nodes, np.bool_)
-    linked[edges] = True
-    second = np.zeros_like(linked) if graph.sides is None else graph.sides
-    first = np.flatnonzero(linked & ~second)
-    used = np.append(first, np.flatnonzero(linked & second))
-    place = np.zeros(graph.n_nodes, np.int32)
-    place[used] = np.arange(len(used))
-    return used, place.take(edges), np.array([0, len(first), len(used)])
-
-
 def _by_category(
-    edges: Int32s, k: Floats, distinct: Array, codes: Int32s
+    edges: Array, k: Array, distinct: Array, codes: Array
 ) -> tuple["pl.DataFrame", float, float]:
+    """Give the table, the share of edges inside a category, and the same for random ends."""
     import polars as pl
 
     a, b = codes.take(edges).T
@@ -200,7 +269,7 @@ def _by_category(
     return table, ratio(inside.sum(), k.sum()), ratio((share * ends).sum(), k.sum())
 
 
-def _by_value(edges: Int32s, k: Floats, x: Floats) -> "pl.DataFrame":
+def _by_value(edges: Array, k: Array, x: Floats) -> "pl.DataFrame":
     import polars as pl
 
     cuts = np.sort(x)[np.arange(1, _BINS) * len(x) // _BINS] if len(x) else x
@@ -214,8 +283,6 @@ def _by_value(edges: Int32s, k: Floats, x: Floats) -> "pl.DataFrame":
 
 
 def _verdict(excess: float, p: float) -> Verdict:
-    if math.isnan(p):
-        return "undefined"
     if p > LEVEL:
         return "none"
     if excess < 0:
@@ -223,93 +290,40 @@ def _verdict(excess: float, p: float) -> Verdict:
     return "strong" if excess >= _STRONG else "moderate" if excess >= _MODERATE else "weak"
 
 
-def _finding(
-    name: str, verdict: Verdict, r: float, p: float, same: float, expected: float, edges: int
-) -> str:
-    if verdict == "undefined":
-        why = (
+def _undefined_because(among: Standing, edges: int, null: Configuration) -> str | None:
+    if math.isnan(among.observed):
+        return (
             "all linked nodes have the same value" if edges else "no edge has a value at both ends"
         )
-        return f"Homophily in {name} is undefined: {why}."
-    scores = f"assortativity {number(r, 2)} (p = {number(p, 2)})"
-    if not math.isnan(same):
-        scores = (
-            f"{same:.0%} of edges join equal values, against {expected:.0%} by chance; {scores}"
-        )
-    opening = {
-        "none": f"There is no evidence that linked nodes are alike in {name}",
-        "heterophily": f"Linked nodes differ in {name} more than by chance",
-    }.get(verdict, f"Linked nodes show {verdict} homophily in {name}")
-    return f"{opening}: {scores}."
-
-
-def _method(graph: Graph, name: str, kind: Kind, permutations: int, missing: int) -> str:
-    among = "among linked nodes" if graph.sides is None else "within each side"
-    left_out = f", leaving out {counted(missing, 'node')} with no value" if missing else ""
-    return (
-        f"Newman's assortativity coefficient of {name}, taken as {kind}, was compared with "
-        f"{counted(permutations, 'permutation')} of the values {among} (two-sided){left_out}."
-    )
-
-
-def _permuted(
-    edges: Int32s,
-    k: Floats,
-    x: Floats,
-    groups: int,
-    sides: Int64s,
-    key: np.uint64,
-    span: tuple[int, int],
-) -> Floats:
-    found = np.empty(span[1] - span[0])
-    _permute(edges, k, x.copy(), np.empty(groups), sides, key, span[0] * len(x), found)
-    return found
+    if among.samples < 2:
+        return "it takes two random networks or more to test it"
+    if among.sd == 0 and among.p_value == 1:
+        same = f"its assortativity of {number(among.observed, 2)} is the same"
+        return f"{same} in all {among.samples:,} {null.description}"
+    return None
 
 
 @no_refcounts
 @kernel
-def _permute(
-    edges: Int32s,
-    k: Floats,
-    x: Floats,
-    ends: Floats,
-    sides: Int64s,
-    key: np.uint64,
-    drawn: int,
-    found: Floats,
-) -> None:
-    for turn in range(len(found)):
-        for side in range(2):
-            first = sides[side]
-            for v in range(first, sides[side + 1]):
-                u = np.uint64(first + int(uniform(key, drawn + v) * (v - first + 1)))
-                x[u], x[np.uint64(v)] = x[np.uint64(v)], x[u]
-        drawn += len(x)
-        found[turn] = _assortativity(edges, k, x, ends)
-
-
-@no_refcounts
-@kernel
-def _assortativity(edges: Int32s, k: Floats, x: Floats, ends: Floats) -> float:
+def _assortativity(edges: Int32s, x: Floats, ends: Floats) -> float:
     """Take `x` as codes of ``len(ends)`` categories, or as numbers if there are none."""
-    total, squares = 2.0 * len(edges), 0.0
-    if len(ends):
-        for group in range(len(ends)):
-            ends[group] = 0
-        for v in range(len(x)):
-            ends[np.uint32(x[v])] += k[v]
-        for group in range(len(ends)):
-            squares += (ends[group] / total) ** 2
-        same = 0
-        for e in range(len(edges)):
-            same += x[np.uint32(edges[e, 0])] == x[np.uint32(edges[e, 1])]
-        return (same / len(edges) - squares) / (1 - squares)
-    mean = together = 0.0
-    for v in range(len(x)):
-        mean += k[v] * x[v]
-    mean /= total
-    for v in range(len(x)):
-        squares += k[v] * (x[v] - mean) ** 2
+    count = total = same = squares = together = 0.0
     for e in range(len(edges)):
-        together += (x[np.uint32(edges[e, 0])] - mean) * (x[np.uint32(edges[e, 1])] - mean)
-    return 2 * together / squares
+        a, b = x[edges[e, 0]], x[edges[e, 1]]
+        if not math.isnan(a + b):
+            count += 2
+            total += a + b
+            same += 2 * (a == b)
+            if len(ends):
+                ends[int(a)] += 1
+                ends[int(b)] += 1
+    if len(ends):
+        for group in ends:
+            squares += (group / count) ** 2
+        return (same / count - squares) / (1 - squares)
+    for e in range(len(edges)):
+        a, b = x[edges[e, 0]] - total / count, x[edges[e, 1]] - total / count
+        if not math.isnan(a + b):
+            squares += a * a + b * b
+            together += 2 * a * b
+    return together / squares

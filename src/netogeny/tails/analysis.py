@@ -32,8 +32,23 @@ _SIGNS_OF_A_GRAPH = ("is_directed", "tocoo")
 class TailAnalysis(Result):
     """A sample's description, its power-law fit with the alternatives, and the verdict.
 
-    Where no fit is possible, `fit` is None and `problem` says why. `notes` say what was done to
-    the data.
+    Attributes
+    ----------
+    description, fit, scale_free : Result
+        The results of `describe_tail`, `fit_tail` and `scale_free`.
+    problem : str or None
+        Why `fit` is None, where no fit is possible.
+    notes : tuple of str
+        What was done to the data.
+
+    See Also
+    --------
+    analyze_tail : Gives this result.
+
+    Examples
+    --------
+    >>> analyze_tail([0, 0]).problem
+    'No tail can be fitted: every value is 0.'
     """
 
     view: ClassVar[str] = "tails"
@@ -59,7 +74,7 @@ class TailAnalysis(Result):
     @property
     def method(self) -> str:
         """How the fit and the verdict were reached, for a paper. Empty if neither was."""
-        parts = (self.fit, self.scale_free if self.scale_free.n_tail else None)
+        parts = (self.fit, self.scale_free if self.scale_free.aic else None)
         return " ".join(part.method for part in parts if part)
 
     @property
@@ -81,42 +96,58 @@ def fit_tail(
     degree: Degree | None = None,
     counts: ArrayLike | None = None,
     xmin: float | None = None,
+    xmax: float | None = None,
     discrete: bool | None = None,
     min_tail: int = MIN_TAIL,
     resamples: int | None = None,
     rng: Seed = None,
     executor: Executor | None = None,
 ) -> TailFit:
-    """Fit a power law to the tail of a sample, and test it (Clauset, Shalizi and Newman, 2009).
+    """Fit a power law to the tail of a sample, and test it.
 
-    Passing the test is no evidence for a power law: ask `scale_free` for that. After counting
-    or sorting the data, a fit or a resample takes about O(D) time for D distinct values.
+    The method is that of [1]_. Passing its test is no evidence for a power law:
+    ask `scale_free`. A fit or a resample takes about O(D) time for D distinct values.
 
     Parameters
     ----------
-    data
+    data : array_like or GraphLike
         Numbers, none negative, or a network, whose degrees are taken. Zeros are set aside.
-    degree
-        Which degree of a directed network; "total" is in plus out. By default direction is
-        ignored. Loops and repeated edges never count.
-    counts
+    degree : {"total", "in", "out"}, optional
+        Which degree of a directed network. By default direction is ignored.
+    counts : array_like, optional
         How often each number occurs, if `data` is the values of a histogram.
-    xmin
-        Where the tail starts. By default, the value whose fit is nearest the data.
-    discrete
+    xmin, xmax : float, optional
+        Where the fitted law starts and ends. By default it starts where its fit is nearest the
+        data, and has no end. Values above `xmax` are left out of the fit.
+    discrete : bool, optional
         Whether the numbers are counts. By default they are if all are whole.
-    min_tail
+    min_tail : int, default 50
         The fewest values that the choice of xmin may leave in the tail.
-    resamples
+    resamples : int, optional
         Bootstrap samples for the p-value, and as many for the intervals; 0 skips both. The
         default is 1,000, falling to 100 between 30,000 and 300,000 distinct values.
-    executor
+    rng : int or numpy.random.Generator, optional
+        The seed.
+    executor : concurrent.futures.Executor, optional
         Where to run the resamples, instead of on this process's threads.
+
+    Returns
+    -------
+    TailFit
+        The exponent, its interval, the test, and the ratios to other laws.
 
     Raises
     ------
     ValueError
         For NaN, infinite or negative numbers, for too few, or if all are equal.
+
+    See Also
+    --------
+    scale_free : Whether a power law beats its rivals.
+
+    References
+    ----------
+    .. [1] A. Clauset, C. R. Shalizi and M. E. J. Newman, SIAM Review 51, 661 (2009).
 
     Examples
     --------
@@ -126,7 +157,13 @@ def fit_tail(
     """
     sample = as_sample(data, degree, counts, discrete)
     return fitting.fit_tail(
-        sample, xmin=xmin, min_tail=min_tail, resamples=resamples, rng=rng, executor=executor
+        sample,
+        xmin=xmin,
+        xmax=xmax,
+        min_tail=min_tail,
+        resamples=resamples,
+        rng=rng,
+        executor=executor,
     )
 
 
@@ -140,8 +177,30 @@ def scale_free(
 ) -> ScaleFree:
     """Say whether a sample or a network is scale-free, heavy-tailed, light-tailed or inconclusive.
 
-    The arguments are those of `fit_tail`. The rule draws nothing at random, so `rng` changes
-    nothing. After counting or sorting the data it takes O(D log n) time for D distinct values.
+    Power laws and their rivals, all free to shift, are fitted to the widest tail that any of them
+    describes, and compared by Akaike's criterion. The power law has to win.
+
+    Parameters
+    ----------
+    data : array_like or GraphLike
+        Numbers, none negative, or a network, whose degrees are taken. Zeros are set aside.
+    degree : {"total", "in", "out"}, optional
+        Which degree of a directed network. By default direction is ignored.
+    counts : array_like, optional
+        How often each number occurs, if `data` is the values of a histogram.
+    discrete : bool, optional
+        Whether the numbers are counts. By default they are if all are whole.
+    rng : int or numpy.random.Generator, optional
+        Changes nothing, since nothing is drawn at random.
+
+    Returns
+    -------
+    ScaleFree
+        The verdict, its evidence, and the exponent with its interval.
+
+    See Also
+    --------
+    fit_tail : The usual fit of a pure power law.
 
     Examples
     --------
@@ -158,11 +217,33 @@ def describe_tail(
     degree: Degree | None = None,
     counts: ArrayLike | None = None,
     xmin: float | None = None,
+    xmax: float | None = None,
     discrete: bool | None = None,
 ) -> TailDescription:
     """Give the moments, top shares, curves and least-squares lines of a sample or a network.
 
-    The arguments and the cost are those of `fit_tail` without resamples.
+    Parameters
+    ----------
+    data : array_like or GraphLike
+        Numbers, none negative, or a network, whose degrees are taken. Zeros are set aside.
+    degree : {"total", "in", "out"}, optional
+        Which degree of a directed network. By default direction is ignored.
+    counts : array_like, optional
+        How often each number occurs, if `data` is the values of a histogram.
+    xmin, xmax : float, optional
+        Where the fitted law starts and ends. By default it starts where its fit is nearest the
+        data, and has no end. Values above `xmax` are left out of the fit.
+    discrete : bool, optional
+        Whether the numbers are counts. By default they are if all are whole.
+
+    Returns
+    -------
+    TailDescription
+        The summary figures, with the curves as a table.
+
+    See Also
+    --------
+    analyze_tail : This with the test and the verdict.
 
     Examples
     --------
@@ -170,7 +251,7 @@ def describe_tail(
     0.6
     """
     sample = as_sample(data, degree, counts, discrete)
-    return describe(sample, _attempt(sample, xmin=xmin, resamples=0)[0], judge(sample))
+    return describe(sample, _attempt(sample, xmin=xmin, xmax=xmax, resamples=0)[0], judge(sample))
 
 
 def analyze_tail(
@@ -179,6 +260,7 @@ def analyze_tail(
     degree: Degree | None = None,
     counts: ArrayLike | None = None,
     xmin: float | None = None,
+    xmax: float | None = None,
     discrete: bool | None = None,
     min_tail: int = MIN_TAIL,
     resamples: int | None = None,
@@ -187,12 +269,54 @@ def analyze_tail(
 ) -> TailAnalysis:
     """Describe a tail, fit a power law, compare it with other laws and give the verdict.
 
-    The arguments and the cost are those of `fit_tail`. Values that are too few or all equal
-    raise no error: the result says why it has no fit.
+    Values that are too few or all equal raise no error: the result says why it has no fit.
+
+    Parameters
+    ----------
+    data : array_like or GraphLike
+        Numbers, none negative, or a network, whose degrees are taken. Zeros are set aside.
+    degree : {"total", "in", "out"}, optional
+        Which degree of a directed network. By default direction is ignored.
+    counts : array_like, optional
+        How often each number occurs, if `data` is the values of a histogram.
+    xmin, xmax : float, optional
+        Where the fitted law starts and ends. By default it starts where its fit is nearest the
+        data, and has no end. Values above `xmax` are left out of the fit.
+    discrete : bool, optional
+        Whether the numbers are counts. By default they are if all are whole.
+    min_tail : int, default 50
+        The fewest values that the choice of xmin may leave in the tail.
+    resamples : int, optional
+        Bootstrap samples for the p-value, and as many for the intervals; 0 skips both. The
+        default is 1,000, falling to 100 between 30,000 and 300,000 distinct values.
+    rng : int or numpy.random.Generator, optional
+        The seed.
+    executor : concurrent.futures.Executor, optional
+        Where to run the resamples, instead of on this process's threads.
+
+    Returns
+    -------
+    TailAnalysis
+        The results of `describe_tail`, `fit_tail` and `scale_free` together.
+
+    See Also
+    --------
+    scale_free : The verdict alone.
+
+    Examples
+    --------
+    >>> analyze_tail([4] * 100).verdict
+    'light-tailed'
     """
     sample = as_sample(data, degree, counts, discrete)
     fit, problem = _attempt(
-        sample, xmin=xmin, min_tail=min_tail, resamples=resamples, rng=rng, executor=executor
+        sample,
+        xmin=xmin,
+        xmax=xmax,
+        min_tail=min_tail,
+        resamples=resamples,
+        rng=rng,
+        executor=executor,
     )
     verdict = judge(sample)
     return TailAnalysis(describe(sample, fit, verdict), fit, verdict, problem)

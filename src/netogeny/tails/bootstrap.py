@@ -15,9 +15,9 @@ from netogeny.tails.power_law import PowerLaw
 from netogeny.tails.sample import Sample
 from netogeny.tails.search import best_fits
 
-_CELLS_A_BATCH = 2**15
-_CELLS_BY_DEFAULT = 3e7
-_MOST_CELLS = 2**20
+# Cells of histograms: in a batch that stays in the cache, in all default resamples (about a
+# second), and in one synthetic tail before its rarer values are drawn singly.
+_CELLS_A_BATCH, _CELLS_BY_DEFAULT, _MOST_CELLS = 2**15, 3e7, 2**20
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,11 @@ class Bootstrap:
 
     def _refit(self) -> Callable[..., Floats]:
         return partial(
-            best_fits, discrete=self.sample.discrete, min_tail=self.min_tail, xmin=self.xmin
+            best_fits,
+            discrete=self.sample.discrete,
+            min_tail=self.min_tail,
+            xmin=self.xmin,
+            xmax=self.law.xmax,
         )
 
     def _synthetic_cells(self) -> tuple[Floats, PowerLaw, float]:
@@ -64,8 +68,10 @@ class Bootstrap:
         values = values[values < law.xmin]
         n_tail = int(self.sample.counts[len(values) :].sum())
         if law.discrete:
-            expected_once = law.xmin * max(1, n_tail * float(law.pmf(law.xmin))) ** (1 / law.alpha)
-            common = min(math.ceil(expected_once - law.xmin), _MOST_CELLS)
+            expected_once = law.xmin * max(1, n_tail * float(law.pmf(law.xmin))) ** (
+                1 / max(law.alpha, 1)
+            )
+            common = min(math.ceil(expected_once - law.xmin), _MOST_CELLS, law.xmax - law.xmin)
             values = np.append(values, law.xmin + np.arange(common, dtype=float))
             law = replace(law, xmin=law.xmin + common)
         return values, law, len(values) + n_tail * float(self.law.ccdf(law.xmin))

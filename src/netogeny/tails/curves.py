@@ -94,7 +94,7 @@ def hill(sample: Sample) -> tuple[Curve, Floats]:
     alpha, variance = 1 + 1 / mean_log, mean_log**2
     # Further out the two estimates agree to four digits.
     for i in np.flatnonzero(sample.discrete & (starts * mean_log < 1e4)):
-        alpha[i] = exponent(mean_log[i], starts[i], True)
+        alpha[i] = exponent(mean_log[i], starts[i], np.inf, True)
         total, first, second = scaled_zeta(alpha[i], starts[i])
         variance[i] = second / total - (first / total) ** 2
     return Curve(sizes.astype(float), alpha), (sizes * variance) ** -0.5

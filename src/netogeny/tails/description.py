@@ -121,7 +121,7 @@ def describe(sample: Sample, fit: TailFit | None, verdict: ScaleFree) -> TailDes
     """Describe a sample beside its power-law fit and its verdict."""
     x, shares = curves.ccdf(sample)
     log_x, log_shares = np.log(x), np.log(shares)
-    tail = x >= (fit.xmin if fit else math.inf)
+    tail = (fit.xmin <= x) & (x <= fit.xmax) if fit else x < 0
     values, counts = np.append(0, sample.values), np.append(sample.zeros, sample.counts)
     weights = counts / sample.size if sample.size else np.full(1, math.nan)
     with np.errstate(over="ignore"):
@@ -155,7 +155,7 @@ def _exponent(fit: TailFit | None, verdict: ScaleFree) -> tuple[str | None, floa
     """The better power law, and the 95% interval of its exponent."""
     if verdict.verdict == "scale-free":
         return "shifted power law", *verdict.alpha_interval
-    if fit is None:
+    if fit is None or fit.xmax_fixed:
         return None, math.nan, math.nan
     low, high = fit.alpha_interval
     if math.isnan(low):

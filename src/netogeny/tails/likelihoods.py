@@ -11,40 +11,35 @@ import numpy as np
 
 from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.types import Floats
-from netogeny.tails.zeta import scaled_zeta
 
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(8)
 _LOG_ROOT_2PI = 0.5 * math.log(2 * math.pi)
-_TERMS_SUMMED = 32
+_TERMS_SUMMED = 32  # Past these, an integral stands for the rest of a sum to 8 digits.
 # Where a law takes this many counts to fall by a factor e, the density in the middle of a count
 # is its probability, and a difference of survival functions would lose digits.
 _FLAT = 2000.0
 _NEGLIGIBLE = 40.0  # A fall of this much in a logarithm leaves nothing to add.
 
-SHIFTED, LOGNORMAL, STRETCHED, CUTOFF = range(4)
+LOGNORMAL, STRETCHED, CUTOFF = range(3)
 
 
 class Frame(NamedTuple):
-    """How a law meets a tail.
+    """How a law meets a tail. Scales are multiples of `unit`.
 
-    A count k stands for the reals from ``k - rounding`` to one more; `discrete` is 1 for counts.
-    Shapes refer to the point `origin`, and scales are multiples of `unit`.
+    `discrete` is 1 for counts, each of which stands for the reals that round to it.
     """
 
     family: int
     xmin: float
+    xmax: float
     discrete: float
-    rounding: float
-    origin: float
     unit: float
 
 
 @kernel
 def natural(frame: Frame, shape: float, scale: float) -> tuple[float, float]:
-    """Give (xi, sigma), (z of the origin, sigma), ((origin/b)^beta, beta) or (alpha, rate)."""
+    """Give (z of the tail's start, sigma), ((start/b)^beta, beta) or (alpha, rate)."""
     size = frame.unit * math.exp(scale)
-    if frame.family == SHIFTED:
-        return shape, size * frame.origin
     if frame.family == LOGNORMAL:
         return 2 * math.sinh(shape), size * math.exp(shape)
     if frame.family == STRETCHED:
@@ -55,13 +50,7 @@ def natural(frame: Frame, shape: float, scale: float) -> tuple[float, float]:
 @kernel
 def survival(frame: Frame, a: float, b: float, x: float) -> tuple[float, float]:
     """The logarithms of the survival function, up to a constant, and of the hazard at `x`."""
-    if frame.family == SHIFTED:
-        excess = (x - frame.xmin + frame.rounding) / b
-        if a * excess <= -1:
-            return -math.inf, 0.0
-        log = math.log1p(a * excess)
-        return (-log / a if a else -excess), -log - math.log(b)
-    y = math.log(x / frame.origin)
+    y = math.log(x / (frame.xmin - frame.discrete / 2))
     if frame.family == STRETCHED:
         return -a * math.expm1(b * y), math.log(a * b / x) + b * y
     z = a + y / b
@@ -75,12 +64,12 @@ def survival(frame: Frame, a: float, b: float, x: float) -> tuple[float, float]:
 
 
 @kernel
-def cutoff_mass(frame: Frame, alpha: float, rate: float) -> float:
-    """Sum or integrate (x/xmin)^-alpha exp(-rate (x - xmin)) from xmin on."""
-    total, start = 0.0, frame.xmin
-    if frame.discrete:
+def cutoff_mass(x: float, xmin: float, discrete: float, alpha: float, rate: float) -> float:
+    """Sum or integrate (t/xmin)^-alpha exp(-rate (t - xmin)) over t from `x` on."""
+    total, start = 0.0, x
+    if discrete:
         for j in range(_TERMS_SUMMED):
-            total += math.exp(-alpha * math.log1p(j / frame.xmin) - rate * j)
+            total += math.exp(-alpha * math.log1p((x - xmin + j) / xmin) - rate * (x - xmin + j))
         start += _TERMS_SUMMED - 0.5
     # The rest is an integral over y = ln(x/start), by Gauss-Legendre panels.
     end = math.log1p(_NEGLIGIBLE / (rate * start + 1e-200))
@@ -93,9 +82,9 @@ def cutoff_mass(frame: Frame, alpha: float, rate: float) -> float:
             y = end * (panel + (1 + _NODES[i]) / 2) / panels
             rest += _WEIGHTS[i] * math.exp((1 - alpha) * y - rate * start * math.expm1(y))
     rest *= start * end / (2 * panels)
-    if frame.discrete:  # Euler-Maclaurin, for the midpoint rule.
+    if discrete:  # Euler-Maclaurin, for the midpoint rule.
         rest -= (alpha / start + rate) / 24
-    first = math.exp(-alpha * math.log(start / frame.xmin) - rate * (start - frame.xmin))
+    first = math.exp(-alpha * math.log(start / xmin) - rate * (start - xmin))
     return total + first * rest
 
 
@@ -106,28 +95,27 @@ def log_likelihood(
 ) -> float:
     """Write each value's log-probability or log-density to `each`; give their weighted sum."""
     a, b = natural(frame, shape, scale)
-    cutoff = frame.family == CUTOFF
-    # A heavy law of counts is (k + shift)^-alpha itself, which holds the pure law exactly.
-    summed = frame.family == SHIFTED and frame.discrete > 0 and a > 0
-    alpha, q = 1 + 1 / a, b / a + frame.rounding
+    cutoff, half, bounded = frame.family == CUTOFF, frame.discrete / 2, frame.xmax < math.inf
     if cutoff:
-        norm = math.log(cutoff_mass(frame, a, b))
-    elif summed:
-        norm = math.log(scaled_zeta(alpha, q)[0])
+        b = max(b, 1e-6 / frame.xmax)  # Keeps both sums finite, and changes no value's share.
+        mass = cutoff_mass(frame.xmin, frame.xmin, frame.discrete, a, b)
+        if bounded:
+            mass -= cutoff_mass(frame.xmax + frame.discrete, frame.xmin, frame.discrete, a, b)
+        norm = math.log(mass)
     else:
-        norm = survival(frame, a, b, frame.xmin - frame.rounding)[0]
+        norm = survival(frame, a, b, frame.xmin - half)[0]
+        if bounded:
+            norm += math.log(-math.expm1(survival(frame, a, b, frame.xmax + half)[0] - norm))
     total, edge, past, log = 0.0, -1.0, 0.0, 0.0
     for i in range(len(values)):
         x = values[i]
-        low = x - frame.rounding
+        low = x - half
         if cutoff:
             log = -a * math.log(x / frame.xmin) - b * (x - frame.xmin)
-        elif summed:
-            log = -alpha * math.log1p((x - frame.xmin) / q)
         else:
             by_difference = frame.discrete and x < _FLAT
             if not by_difference:
-                log, hazard = survival(frame, a, b, low + frame.discrete / 2)
+                log, hazard = survival(frame, a, b, x)
                 log += hazard
                 by_difference = frame.discrete and hazard > -math.log(_FLAT)
             if by_difference:

@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from netogeny.core.checks import FLAG
+from netogeny.core.errors import NotApplicableError
 from netogeny.core.types import Array, Bools, Floats, Int64s
 
-_MOST_VALUES = 10**15
-_LARGEST = 1e100
-SMALLEST = 1e-100
+_MOST_VALUES = 10**15  # Floats count exactly up to here.
+SMALLEST, LARGEST = 1e-100, 1e100  # Ratios and squares of such values do not overflow.
 
 
-class NoFitError(ValueError):
+class NoFitError(NotApplicableError):
     """The values are valid, but too few or too alike to fit."""
 
 
@@ -48,10 +48,10 @@ class Sample:
         """How many values are at or above each distinct one."""
         return np.cumsum(self.counts[::-1])[::-1]
 
-    def from_value(self, lowest: float) -> "Sample":
-        """Keep the values at or above `lowest`."""
-        start = np.searchsorted(self.values, lowest)
-        return replace(self, values=self.values[start:], counts=self.counts[start:], zeros=0)
+    def between(self, lowest: float, highest: float = np.inf) -> "Sample":
+        """Keep the values from `lowest` to `highest`."""
+        kept = slice(self.values.searchsorted(lowest), self.values.searchsorted(highest, "right"))
+        return replace(self, values=self.values[kept], counts=self.counts[kept], zeros=0)
 
     def in_steps(self) -> "Sample":
         """Turn tied values that are all multiples of a step other than 1 into counts of it."""
@@ -109,10 +109,10 @@ def tally(
     zeros = int(times[0]) if len(distinct) and distinct[0] == 0 else 0
     if zeros:
         distinct, times = distinct[1:], times[1:]
-    if len(distinct) and not SMALLEST <= distinct[0] <= distinct[-1] <= _LARGEST:
+    if len(distinct) and not SMALLEST <= distinct[0] <= distinct[-1] <= LARGEST:
         wide = numbers.astype(float)
-        outside = (wide > _LARGEST) | ((wide > 0) & (wide < SMALLEST))
-        _refuse("values", f"0 or between {SMALLEST:g} and {_LARGEST:g}", numbers, outside)
+        outside = (wide > LARGEST) | ((wide > 0) & (wide < SMALLEST))
+        _refuse("values", f"0 or between {SMALLEST:g} and {LARGEST:g}", numbers, outside)
     whole = bool((distinct == np.floor(distinct)).all())
     if discrete is not None and FLAG("discrete", discrete) and not whole:
         _refuse("values", "integers for a discrete fit", numbers, numbers != np.floor(numbers))

@@ -14,10 +14,13 @@ import numpy as np
 
 from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.types import Floats, Int64s
-from netogeny.tails.zeta import exponent, scaled_zeta
+from netogeny.tails.zeta import exponent, power_sums
 
-_REFINEMENT = 8
-_SHORTENING = 16
+# How much finer each pass over the candidates, and each walk along a tail, is than the last. They
+# were chosen by timing and change no result.
+_REFINEMENT, _SHORTENING = 8, 16
+# The least ratio of xmax to a chosen xmin. Any law fits the two or three counts just below xmax.
+_LEAST_SPAN = 3
 
 
 def best_fits(
@@ -28,6 +31,7 @@ def best_fits(
     discrete: bool,
     min_tail: int,
     xmin: float | None,
+    xmax: float = math.inf,
     below: float = math.inf,
 ) -> Floats:
     """Fit each row of `counts`, giving rows of xmin, alpha, tail size and KS distance.
@@ -41,7 +45,9 @@ def best_fits(
     work = np.empty((4, len(values) + extras.shape[1] + 1))
     logs = np.log(values), np.log(extras)
     fixed = float(xmin or 0)
-    _fit_rows(values, counts, extras, *logs, discrete, min_tail, fixed, below, work, fits)
+    _fit_rows(
+        values, counts, extras, *logs, discrete, min_tail, fixed, float(xmax), below, work, fits
+    )
     return fits
 
 
@@ -56,6 +62,7 @@ def _fit_rows(
     discrete: bool,
     min_tail: int,
     xmin: float,
+    xmax: float,
     below: float,
     work: Floats,
     fits: Floats,
@@ -85,17 +92,18 @@ def _fit_rows(
                 total += seen * (log[j + 1] - log[j])
             seen += above[j]
             above[j], log_sum[j] = seen, total
-            if not candidates and seen >= min_tail and total > 0:
+            wide = j == 0 or _LEAST_SPAN * x[j] <= xmax
+            if not candidates and seen >= min_tail and total > 0 and wide:
                 candidates = j + 1
         if xmin > 0:
             candidates = min(candidates, 1)
-        _search(work, size, candidates, discrete, below, fits[row])
+        _search(work, size, candidates, xmax, discrete, below, fits[row])
 
 
 @no_refcounts
 @kernel
 def _search(
-    work: Floats, size: int, candidates: int, discrete: bool, below: float, fit: Floats
+    work: Floats, size: int, candidates: int, xmax: float, discrete: bool, below: float, fit: Floats
 ) -> None:
     """Try candidates from coarse to fine, so that a good distance to beat is known early."""
     best, witness, coarsest = below, size - 1, 1
@@ -109,8 +117,10 @@ def _search(
             if stride < coarsest and turn % _REFINEMENT == 1:  # A coarser pass has tried it.
                 continue
             xmin, n_tail = work[0, start], work[2, start]
-            alpha = exponent(work[3, start] / n_tail, xmin, discrete)
-            gap, witness = _widest_gap(work, size, start, alpha, discrete, witness, best)
+            alpha = exponent(work[3, start] / n_tail, xmin, xmax, discrete)
+            if math.isnan(alpha):
+                continue
+            gap, witness = _widest_gap(work, size, start, alpha, xmax, discrete, witness, best)
             if abs(gap) < best:
                 best = abs(gap)
                 fit[0], fit[1], fit[2], fit[3] = xmin, alpha, n_tail, best
@@ -120,7 +130,7 @@ def _search(
             # The wider the margin of a loss, the more of the next candidates will share it.
             reach = int(daring * min(1.0, abs(gap) - best) * (size - start))
             last = min(start + reach, witness, candidates - 1)
-            if last > start + 2 * stride:
+            if last > start + 2 * stride and xmax == math.inf:
                 ends = (last, start) if gap > 0 else (start, last)
                 if _least_gap(work, ends[0], ends[1], discrete, witness) >= best:
                     turn, daring = last // stride + 1, min(1.1 * daring, 100.0)
@@ -132,7 +142,14 @@ def _search(
 @no_refcounts
 @kernel
 def _widest_gap(
-    work: Floats, size: int, start: int, alpha: float, discrete: bool, witness: int, enough: float
+    work: Floats,
+    size: int,
+    start: int,
+    alpha: float,
+    xmax: float,
+    discrete: bool,
+    witness: int,
+    enough: float,
 ) -> tuple[float, int]:
     """The widest gap, as the data's share less the law's, and its place; or one of `enough`.
 
@@ -140,7 +157,7 @@ def _widest_gap(
     values is stepped over where its two ends leave no room for a gap wider than one already seen.
     """
     n_tail = work[2, start]
-    mass = scaled_zeta(alpha, work[0, start])[0] if discrete else 1.0
+    mass = power_sums(alpha, work[0, start], xmax, discrete)[0]
     widest, signed, probing = 0.0, 0.0, witness > start
     shortest = size - start
     while shortest > 1 and widest < enough:
@@ -152,12 +169,9 @@ def _widest_gap(
             log = work[1, j] - work[1, start]
             data_from = work[2, j] / n_tail
             data_past = work[2, j + 1] / n_tail if j + 1 < size else 0.0
-            if discrete:
-                share = math.exp(-alpha * log) / mass
-                law_from = share * scaled_zeta(alpha, work[0, j])[0]
-                law_past = law_from - share
-            else:
-                law_from = law_past = math.exp((1 - alpha) * log)
+            share = math.exp(-alpha * log) / mass
+            law_from = share * power_sums(alpha, work[0, j], xmax, discrete)[0]
+            law_past = law_from - share * discrete
             for gap in (data_from - law_from, data_past - law_past):
                 if abs(gap) > widest:
                     widest, signed, witness = abs(gap), gap, j
@@ -186,11 +200,9 @@ def _least_gap(work: Floats, near: int, far: int, discrete: bool, witness: int) 
     mean_log = work[3, near] / work[2, near] + work[1, near] - work[1, far]
     if mean_log <= 0:
         return 0.0
-    alpha, log = exponent(mean_log, work[0, far], discrete), work[1, witness] - work[1, near]
-    if discrete:
-        sums = scaled_zeta(alpha, work[0, witness])[0] / scaled_zeta(alpha, work[0, near])[0]
-        law = math.exp(-alpha * log) * sums
-    else:
-        law = math.exp((1 - alpha) * log)
+    alpha = exponent(mean_log, work[0, far], math.inf, discrete)
+    law = math.exp(-alpha * (work[1, witness] - work[1, near]))
+    law *= power_sums(alpha, work[0, witness], math.inf, discrete)[0]
+    law /= power_sums(alpha, work[0, near], math.inf, discrete)[0]
     data = work[2, witness] / work[2, far]
     return data - law if near > far else law - data

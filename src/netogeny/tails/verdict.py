@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,13 +10,31 @@ from numpy.typing import ArrayLike
 from netogeny.core.phrases import number
 from netogeny.core.result import Result
 from netogeny.core.types import Floats
-from netogeny.tails import rule
-from netogeny.tails.fit import exponent_text
+from netogeny.tails import binned
+from netogeny.tails.contest import (
+    ABRUPT_END,
+    BENT,
+    LIGHT,
+    POWER_LAWS,
+    PURE_CUTOFF,
+    SURPRISE,
+    Contest,
+)
+from netogeny.tails.fit import MIN_TAIL, exponent_text
 from netogeny.tails.laws import crossing
 from netogeny.tails.sample import Sample
-from netogeny.tails.zeta import log_shares
 
-_UNKNOWN = (math.nan, math.nan)
+Verdict: TypeAlias = Literal["scale-free", "heavy-tailed", "light-tailed", "inconclusive"]
+
+# Leads in AIC. A wrong law leads the true one by c with a chance of at most about Phi(-sqrt(c)),
+# which is 4% for 3. Refuting takes more, since any of several laws may do it.
+_WIN, _REFUTATION = 3, 6
+_BROAD = 1.25  # Standard deviation over mean, past which a sample is broader than exponential (1).
+_LARGE_TAIL = 2000  # A smaller tail can hide a cutoff, so a win on it takes as much as refuting.
+_LEAST_HUB = 20  # A convention: no count below this is a hub.
+_PROFILE_DROP = 1.92  # Half the 95% point of chi-square with one degree of freedom.
+_STEEPEST_SHOWN = 11  # An interval that reaches this exponent does not show a heavy tail.
+
 _OPENINGS = {
     "scale-free": "The {}s are scale-free",
     "heavy-tailed": "The {}s are heavy-tailed but not a power law",
@@ -27,34 +45,50 @@ _OPENINGS = {
 
 @dataclass(frozen=True)
 class ScaleFree(Result):
-    """A verdict on `n` positive values, whose `n_tail` largest are `threshold` or more.
+    """Whether the tail of a sample is a power law.
 
     Attributes
     ----------
-    verdict
+    verdict : str
         "scale-free", "heavy-tailed" (but not a power law), "light-tailed" or "inconclusive".
-    reason, finding
-        The name of the step of the rule that decided, and its evidence in a sentence.
-    alpha, alpha_interval, shift
-        The tail exponent with its 95% profile interval, from the shifted power law
-        p(x) ∝ (x + shift)^-alpha. NaN unless the tail is shown to be heavy. This is the exponent
-        to quote for a scale-free sample: that of `fit_tail` has no shift, and runs low on a curve.
-    step
+    reason, finding : str
+        A short name for what decided, and the evidence in a sentence.
+    n, zeros : int
+        The positive values, and the zeros that were set aside.
+    aic : dict
+        How far each law trails the best in Akaike's criterion, on the tail that `finding` names.
+    alpha, shift : float
+        The shifted power law p(x) ∝ (x + shift)^-alpha of the `n_tail` values from `threshold` up;
+        NaN unless the tail is shown to be heavy. Quote this exponent for a scale-free sample.
+    alpha_interval : tuple of float
+        Its 95% profile-likelihood interval.
+    step : float
         The spacing of the values: 1 for counts, 1,000 if all are in thousands, 0 for reals.
+
+    See Also
+    --------
+    scale_free : Gives this result.
+
+    Examples
+    --------
+    >>> from netogeny import scale_free
+    >>> scale_free([4] * 100).reason
+    'all equal'
     """
 
     view: ClassVar[str] = "tails"
 
-    verdict: rule.Verdict
+    verdict: Verdict
     reason: str
     finding: str
     n: int
     zeros: int
     sample: Sample = field(repr=False, compare=False)
+    aic: dict[str, float] = field(default_factory=dict)
     threshold: float = math.nan
     n_tail: int = 0
     alpha: float = math.nan
-    alpha_interval: tuple[float, float] = _UNKNOWN
+    alpha_interval: tuple[float, float] = (math.nan, math.nan)
     shift: float = math.nan
     step: float = math.nan
 
@@ -62,67 +96,133 @@ class ScaleFree(Result):
     def method(self) -> str:
         """How the verdict was reached, for a paper."""
         return (
-            "The scale-free verdict fits a shifted power law (generalised Pareto) to the "
-            f"2n^(2/3) largest positive {self.sample.noun}s, which gives the tail exponent and its "
-            "95% profile-likelihood interval; it is positive only if the power law leads lognormal "
-            "and stretched-exponential laws by 2 in log-likelihood, on that tail or a wider one, "
-            "trails no power law with a cutoff by 3, and fits the largest values."
+            f"For the scale-free verdict, laws were fitted to the binned {self.sample.noun}s by "
+            "maximum likelihood, on the widest tail where one passes a G-test. A shifted power law "
+            "or a Burr law had to lead each rival (lognormal, Poisson-lognormal, stretched "
+            "exponential, superlinear attachment, mixture of two exponentials; all shifted) by "
+            f"{_WIN} in AIC, or {_REFUTATION} on under {_LARGE_TAIL:,} values, with no cutoff. The "
+            "exponent and its 95% profile interval are from about 2n^(2/3) of the largest values."
         )
 
     def ccdf(self, x: ArrayLike) -> Floats:
-        """P(X >= x) under the shifted power law, among values of `threshold` or more."""
-        start = self.threshold + self.shift
+        """Give P(X >= x) under the shifted power law, among values of `threshold` or more."""
         rises = np.maximum(np.asarray(x, float) - self.threshold, 0)
-        if self.step:
-            return np.exp(log_shares(self.alpha, start / self.step, rises / self.step))
-        return (1 + rises / start) ** (1 - self.alpha)
+        return (1 + rises / (self.threshold + self.shift - self.step / 2)) ** (1 - self.alpha)
 
 
 def judge(sample: Sample) -> ScaleFree:
     """Give the verdict on a sample."""
-    if sample.n < rule.LEAST_TAIL:
-        few = f"too few are positive ({sample.n}, where a verdict takes {rule.LEAST_TAIL})"
-        return _result(sample, rule.Ruling("inconclusive", "too few", few))
+    if sample.n < MIN_TAIL:
+        few = f"too few are positive ({sample.n}, where a verdict takes {MIN_TAIL})"
+        return _result(sample, "inconclusive", "too few", few)
     if len(sample.values) == 1:
         equal = f"all but any zeros are equal (to {number(sample.natural(sample.values[0]))})"
-        return _result(sample, rule.Ruling("light-tailed", "all equal", equal))
+        return _result(sample, "light-tailed", "all equal", equal)
     # A law on all integers, or all reals, is misled by the gaps between rounded values.
-    contests = rule.contests(sample.in_steps())
-    top = next(contests)
-    judged = top.tail.sample
-    tail = {
-        "threshold": sample.natural(sample.values[-len(judged.values)]),
-        "n_tail": judged.n,
-        "step": judged.step * judged.discrete,
+    steps = sample.in_steps()
+    if steps.values[-1] < 2 * steps.largest(steps.n / 2) and not _is_broad(steps):
+        return _result(sample, "light-tailed", "narrow", "the largest is under twice the median")
+    widest = Contest.of(steps)
+    if len(widest.edges) < 3:
+        alike = "too few of them differ to show the shape of a tail"
+        return _result(sample, "inconclusive", "few distinct", alike)
+    verdict, reason, evidence, contest = _rule(widest.tails())
+    best = min(contest.aic.values())
+    details: dict[str, Any] = {"aic": {law: aic - best for law, aic in contest.aic.items()}}
+    if verdict != "light-tailed":
+        top = contest.narrowed(max(MIN_TAIL, 2 * steps.n ** (2 / 3)))
+        exponent, reached = _exponent(top, abrupt=reason == "abrupt end")
+        details |= exponent
+        if not reached and verdict != "heavy-tailed":
+            verdict, reason = "heavy-tailed", "hub"
+            evidence = f"the largest is far beyond any power law that fits {top}"
+    return _result(sample, verdict, reason, evidence, **details)
+
+
+def _rule(tried: list[Contest]) -> tuple[Verdict, str, str, Contest]:
+    """Give the verdict, its reason and its evidence, and the tail that they come from."""
+    last, sample = tried[-1], tried[0].sample
+    small = sample.discrete and sample.values[-1] < _LEAST_HUB
+    aic, broad = last.aic, not small and _is_broad(sample)
+    best, rival = next(iter(aic)), next(law for law in aic if law not in POWER_LAWS + BENT)
+    # The pure law would win on its one parameter wherever data are few, so it only defends.
+    pure, power = aic[POWER_LAWS[0]], min(aic[law] for law in POWER_LAWS[1:])
+    lead, deficit = aic[rival] - power, _deficit(last, best)
+    cut_off = aic[PURE_CUTOFF] < min(power, pure - _WIN)
+    won = lead >= (_WIN if last.size >= _LARGE_TAIL else _REFUTATION)
+    if last.fits and won and not cut_off and deficit <= _REFUTATION:
+        better = f"a power law describes {last} better than any rival law"
+        return "scale-free", "power law wins", f"{better} (by {number(lead, 3)} in AIC)", last
+
+    abrupt = not small and aic[ABRUPT_END] < aic[best] + _REFUTATION
+    for tail in () if broad else reversed(tried):
+        if _deficit(tail, LIGHT if abrupt else next(iter(tail.aic))) > _REFUTATION:
+            faster = f"there are no hubs, and {tail} fall off faster than a power law"
+            return "light-tailed", "fast decay", faster, tail
+    if not last.fits:
+        return "inconclusive", "misfit", f"no law that was tried describes even {last}", last
+    if deficit <= _REFUTATION:
+        close = PURE_CUTOFF if won else rival
+        return "inconclusive", "form", f"{last} cannot tell a power law from a {close}", last
+    if abrupt and (_deficit(last, ABRUPT_END) > _REFUTATION or not broad):
+        ends = f"{last} fit a power law that ends abruptly, as a limit or a finite size can make it"
+        return "inconclusive", "abrupt end", ends, last
+    better = f"a {best} describes {last} better (by {number(deficit, 3)} in AIC)"
+    return "heavy-tailed", "rival", better, last
+
+
+def _deficit(contest: Contest, law: str) -> float:
+    """Give how far the best power law trails another law in AIC."""
+    return min(contest.aic[power] for power in POWER_LAWS) - contest.aic[law]
+
+
+def _is_broad(sample: Sample) -> bool:
+    """Whether the spread or the largest value is beyond an exponential law of the same mean."""
+    excess = sample.values - sample.values[0] + sample.discrete
+    mean, square = (float(sample.counts @ excess**order) / sample.n for order in (1, 2))
+    wide = square > (1 + _BROAD**2) * mean**2
+    return bool(wide or excess[-1] > mean * math.log(sample.n / SURPRISE))
+
+
+def _exponent(top: Contest, abrupt: bool) -> tuple[dict[str, Any], bool]:
+    """Fit the shifted power law, and say if at its heaviest it could make the largest value."""
+    sample, bins, steepest = top.sample, top.bins, math.log(_STEEPEST_SHOWN - 1)
+    family, third = (binned.ABRUPT, top.end_box()) if abrupt else (binned.BURR, (1, 1, 1))
+
+    def fit(low: float, high: float) -> tuple[float, Floats]:
+        """Fit with ln(alpha - 1) within these bounds."""
+        return binned.fit(family, bins, (low, 0.5, high), (-200, -1.5, 5), third)
+
+    def margin(a: float) -> float:
+        return fit(a, a)[0] - peak + _PROFILE_DROP
+
+    peak, (a, b, _) = fit(-6, steepest)
+    low, start = crossing(margin, a, a - 3, steps=13), math.exp(a + b) * bins.unit
+    found: dict[str, Any] = {
+        "threshold": sample.natural(top.lowest),
+        "n_tail": top.size,
+        "step": sample.step * sample.discrete,
     }
-    if ruling := rule.without_fit(top):
-        return _result(sample, ruling, **tail)
-    ruling = rule.with_fit(top, contests)
-    if ruling.verdict == "light-tailed" or not top.heavy:
-        return _result(sample, ruling, **tail)
-    xi, sigma = top.power_law.parameters.values()
-    interval = 1 + 1 / _profile_end(top, +1), 1 + 1 / _profile_end(top, -1)
-    shift = (sigma / xi + judged.discrete / 2 - top.tail.xmin) * judged.step
-    return _result(sample, ruling, **tail, alpha=1 + 1 / xi, alpha_interval=interval, shift=shift)
+    if margin(steepest) < 0:
+        high = crossing(margin, a, steepest, steps=13)
+        found["alpha"] = 1 + math.exp(a)
+        found["alpha_interval"] = 1 + math.exp(low), 1 + math.exp(high)
+        found["shift"] = (start - bins.start - sample.discrete / 2) * sample.step
+    return found, abrupt or top.reaches_largest(family, fit(low, low)[1])
 
 
-def _profile_end(top: rule.Contest, side: int) -> float:
-    """The end of the profile interval of xi, sought in steps of its standard error."""
-    xi = top.xi
-    error = side * (1 + xi) / math.sqrt(top.tail.sample.n)
-
-    def margin(other: float) -> float:
-        return rule.PROFILE_DROP - abs(top.against(other)) if other > 0 else -1
-
-    reach = 4
-    while margin(xi + reach * error) > 0 and reach < 1000:
-        reach *= 4
-    return crossing(margin, xi, xi + reach * error, steps=10)
-
-
-def _result(sample: Sample, ruling: rule.Ruling, **tail: Any) -> ScaleFree:
-    opening = _OPENINGS[ruling.verdict].format(sample.noun)
-    if ruling.verdict == "scale-free":
-        opening += f", with tail exponent {exponent_text(tail['alpha'], tail['alpha_interval'])}"
-    finding = f"{opening}: {ruling.evidence}."
-    return ScaleFree(ruling.verdict, ruling.reason, finding, sample.n, sample.zeros, sample, **tail)
+def _result(
+    sample: Sample, verdict: Verdict, reason: str, evidence: str, **details: Any
+) -> ScaleFree:
+    opening, plain = _OPENINGS[verdict].format(sample.noun), ""
+    if verdict == "scale-free" and "alpha" in details:
+        exponent = exponent_text(details["alpha"], details["alpha_interval"])
+        opening += f", with tail exponent {exponent}"
+    if verdict != "scale-free" and len(sample.values) > 1:
+        largest = sample.natural(sample.values[-1])
+        times = largest / (sample.moment(1) * sample.n / sample.size)
+        plain = (
+            f" The largest {sample.noun}, {number(largest)}, is {number(times, 2)} times the mean."
+        )
+    finding = f"{opening}: {evidence}.{plain}"
+    return ScaleFree(verdict, reason, finding, sample.n, sample.zeros, sample, **details)

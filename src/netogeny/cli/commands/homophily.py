@@ -1,5 +1,6 @@
 from typing import Literal
 
+from netogeny.cli.commands.rewire import KeepOption
 from netogeny.cli.common import Common, Count, Output
 from netogeny.cli.source import Reading, Source, load
 
@@ -10,6 +11,7 @@ def homophily(
     *,
     attribute: str | None = None,
     kind: Literal["categorical", "numeric"] | None = None,
+    keep: KeepOption = None,
     permutations: Count | None = None,
     output: Output = None,
     reading: Reading = Reading(),
@@ -26,10 +28,12 @@ def homophily(
     kind
         How to take the values. By default text and whole numbers like codes are categories.
     permutations
-        Shuffles of the values. The default is 999, fewer on a large network.
+        Random networks to draw. The default is 199, fewer on a large network.
     """
     from netogeny.structure.homophily import homophily as test
 
     graph = load(source, reading, common)
-    result = test(graph, attribute, kind=kind, permutations=permutations, rng=common.rng)
+    result = test(
+        graph, attribute, kind=kind, keep=keep or (), permutations=permutations, rng=common.rng
+    )
     common.emit(result, output)

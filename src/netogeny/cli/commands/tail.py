@@ -16,6 +16,7 @@ def tail(
     histogram: Annotated[bool | None, Parameter(negative="--no-histogram")] = None,
     degree: Literal["total", "in", "out"] | None = None,
     xmin: float | None = None,
+    xmax: float | None = None,
     discrete: Annotated[bool | None, Parameter(negative="--continuous")] = None,
     min_tail: Count = 50,
     resamples: Count | None = None,
@@ -39,6 +40,8 @@ def tail(
         Which degree of a directed network. In and out keep the direction of a file's edges.
     xmin
         Where the tail starts. By default, the value whose fit is nearest the data.
+    xmax
+        Where the fitted power law ends. Larger values are left out of the fit, not the verdict.
     discrete
         Whether the numbers are counts. By default they are if all are whole.
     min_tail
@@ -70,6 +73,7 @@ def tail(
         degree=degree,
         counts=counts,
         xmin=int(xmin) if xmin is not None and xmin.is_integer() else xmin,
+        xmax=int(xmax) if xmax is not None and xmax.is_integer() else xmax,
         discrete=discrete,
         min_tail=min_tail,
         resamples=resamples,

@@ -53,8 +53,8 @@ def ccdf(
     _hold_limits(ax)
     for label, sample, fit, verdict in found if fits else ():
         if fit:
-            x = _grid(sample, fit.xmin)
-            y = fit.law.ccdf(x) * fit.n_tail / sample.size
+            x, beyond = _grid(sample, fit.xmin, fit.xmax), sample.counts[sample.values > fit.xmax]
+            y = (fit.law.ccdf(x) * fit.n_tail + beyond.sum()) / sample.size
             ax.plot(x, y, label=_fit_label(label, fit))
         if verdict and not math.isnan(verdict.alpha):
             x = _grid(sample, verdict.threshold)
@@ -84,7 +84,7 @@ def pdf(
     _hold_limits(ax)
     for label, sample, fit, _ in found if fits else ():
         if fit:
-            x = _grid(sample, fit.xmin)
+            x = _grid(sample, fit.xmin, fit.xmax)
             ax.plot(x, fit.law.pdf(x) * fit.n_tail / sample.size, label=_fit_label(label, fit))
     return legend(_with_lines(ax, lines, found))
 
@@ -181,8 +181,8 @@ def _hold_limits(ax: "Axes") -> None:
         ax.set_ylim(ax.get_ylim())
 
 
-def _grid(sample: Sample, start: float) -> Floats:
-    x = np.geomspace(start, sample.values[-1], 80)
+def _grid(sample: Sample, start: float, end: float = math.inf) -> Floats:
+    x = np.geomspace(start, min(end, sample.values[-1]), 80)
     return np.unique(x.round()) if sample.discrete else x
 
 

@@ -7,7 +7,6 @@ from functools import partial
 from netogeny.core.phrases import counted, listed, number, span
 from netogeny.measures.registry import measure_named
 from netogeny.nulls.comparison_result import Comparison
-from netogeny.nulls.small_world import SmallWorld
 from netogeny.report.blocks import Block, Figure, Section, Table, Text, cell, layout, present
 from netogeny.report.plots.comparison import comparison as comparison_plot
 
@@ -97,15 +96,3 @@ def floor_note(p_values: Iterable[float], least: float, samples: int) -> str:
 
 def _at_floor(p: float, least: float) -> bool:
     return p < 1 and math.isclose(p, least)
-
-
-@layout.register
-def _small_world(world: SmallWorld) -> Section:
-    rows = [
-        ("average clustering", world.clustering_ratio, span(world.clustering_range), "2 or more"),
-        ("mean distance", world.distance_ratio, span(world.distance_range), "2 or less"),
-    ]
-    headings = ["measure", "ratio to null", "95% range", "a small world has"]
-    caption = f"The null is {world.samples:,} {world.null}."
-    table = [] if world.verdict == "undefined" else [Table(headings, rows, caption)]
-    return Section("Small world", [Text(world.finding, "finding"), *table])

@@ -7,7 +7,7 @@ from netogeny.report.blocks import Facts, Figure, Section, Table, Text, layout
 from netogeny.report.plots.structure import attribute_mixing
 from netogeny.structure.homophily import Homophily
 
-_CATEGORIES_SHOWN = 12
+_CATEGORIES_SHOWN = 12  # More would crowd the page.
 
 
 @layout.register
@@ -18,8 +18,8 @@ def _homophily(found: Homophily) -> Section:
     facts = {
         "taken as": found.kind,
         "assortativity": found.assortativity,
-        "shuffled (mean ± s.d.)": f"{number(found.null_mean, 2)} ± {number(found.null_sd, 2)}",
-        "p-value": number(found.p_value, 2),
+        "by chance (mean ± s.d.)": f"{number(found.null_mean, 2)} ± {number(found.null_sd, 2)}",
+        "z-score": found.z,
     }
     if found.missing_nodes:
         facts |= {
@@ -31,9 +31,9 @@ def _homophily(found: Homophily) -> Section:
     else:
         rows = found.table.head(_CATEGORIES_SHOWN).rows()
         table = Table(
-            ["value", "nodes", "neighbours alike", "by chance"],
+            ["value", "nodes", "neighbours alike", "share of all edge ends"],
             [(str(value), nodes, f"{a:.1%}", f"{b:.1%}") for value, nodes, a, b in rows],
             "The commonest values." if found.table.height > len(rows) else "",
         )
     figure = Figure(partial(attribute_mixing, found), "How like its neighbours a node is.")
-    return Section(title, [finding, Facts(facts), figure, table, Text(found.method, "note")])
+    return Section(title, [finding, figure, Facts(facts), table, Text(found.method, "note")])

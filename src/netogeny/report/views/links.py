@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from netogeny.core.phrases import number
+from netogeny.core.phrases import number, with_error
 from netogeny.links.prediction import LinkPrediction
 from netogeny.report.blocks import Block, Figure, Section, Table, Text, layout
 from netogeny.report.plots.structure import link_roc
 
-_LINKS_SHOWN = 100
+_LINKS_SHOWN = 100  # The rest are in `missing`.
 
 
 @layout.register
@@ -16,25 +16,35 @@ def _links(found: LinkPrediction) -> Section:
     if not found.curves:
         return Section("Link prediction", blocks)
     rows = [
-        (method, f"{auc:.3f} ± {error:.3f}", f"{precision:.2f} ({low:.2f} to {high:.2f})")
-        for method, auc, error, precision, low, high, _ in found.table.rows()
+        (
+            row["method"],
+            with_error(row["matched_auc"], row["matched_auc_error"]),
+            with_error(row["auc"], row["auc_error"]),
+            f"{row['precision']:.2f} ({row['precision_low']:.2f} to {row['precision_high']:.2f})",
+        )
+        for row in found.table.iter_rows(named=True)
     ]
     blocks += [
-        Table(
-            ["method", "AUC ± s.e.", f"precision of top {found.top:,} (95%)"],
-            [*rows, ("chance", "0.500", number(found.chance_precision, 2))],
-            marked=frozenset(
-                (i, 1) for i, r in enumerate(rows) if r[0] in (found.best, *found.tied)
-            ),
-        ),
         Figure(
-            partial(link_roc, found), "Hidden edges found as more pairs are guessed, with the AUC."
+            partial(link_roc, found),
+            "Hidden edges found as more pairs of any degrees are guessed, with the AUC.",
+        ),
+        Table(
+            [
+                "method",
+                "AUC, like degrees",
+                "AUC, any pair",
+                f"precision of top {found.top:,} (95%)",
+            ],
+            [*rows, ("chance", "0.5", "0.5", number(found.chance_precision, 2))],
+            "Only the first AUC is evidence of a mechanism. Errors are standard errors.",
+            frozenset((i, 1) for i, r in enumerate(rows) if r[0] in (found.best, *found.tied)),
         ),
     ]
     if found.missing.height:
         links = [(str(u), str(v), score) for u, v, score in found.missing.head(_LINKS_SHOWN).rows()]
         caption = f"The likeliest missing links by {found.missing_by}, which was the most precise."
         if found.best is None:
-            caption = f"The top pairs by {found.missing_by}. No rule beat chance, so doubt them."
+            caption = f"The top pairs by {found.missing_by}. No rule did better than degrees."
         blocks.append(Table(["node", "other node", "score"], links, caption))
     return Section("Link prediction", [*blocks, Text(found.method, "note")])

@@ -14,7 +14,7 @@ from netogeny.tails.sample import Sample
 from netogeny.tails.verdict import ScaleFree
 
 _TWO_EXPONENTS = (
-    "The verdict rests on the shifted power law, (x + shift)^-exponent, whose exponent is the one "
+    "The shifted power law, (x + shift)^-exponent, has the exponent "
     "to quote if the verdict is scale-free. The pure power law is the fit of Clauset, Shalizi and "
     "Newman, for comparison with other work; where the curve bends, its exponent is biased."
 )
@@ -27,12 +27,14 @@ _RATIOS = (
     "says that the sign of the ratio can be trusted. Unlike the verdict's rivals, these laws "
     "may put their bulk far below the data, which lets a lognormal imitate any power law."
 )
+_FAR_BEHIND = 20  # In AIC: odds of 20,000 to 1.
 _FINITE = {True: "finite", False: "infinite", None: "undecided"}
 
 
 def brief(result: TailAnalysis, lines: plots.Lines | None = None) -> Section:
     """The verdict, the fits and their plots, for a larger report. `lines` join the CCDF."""
-    blocks = [*_outcome(result), *_distribution(result, result.sample, lines)]
+    blocks = [Text(result.finding, "finding"), *_distribution(result, result.sample, lines)]
+    blocks += _outcome(result)
     return Section(_title(result.sample), blocks)
 
 
@@ -46,14 +48,15 @@ def _analysis(result: TailAnalysis) -> Section:
 
 @layout.register
 def _fit(fit: TailFit) -> Section:
-    blocks = [Text(fit.finding, "finding"), _fit_facts(fit), *_tests(fit), *_zeros(fit.sample)]
-    return Section("Power-law fit", [*blocks, *_distribution(fit, fit.sample)])
+    blocks = [Text(fit.finding, "finding"), *_distribution(fit, fit.sample)]
+    return Section("Power-law fit", [*blocks, _fit_facts(fit), *_tests(fit), *_zeros(fit.sample)])
 
 
 @layout.register
 def _verdict(result: ScaleFree) -> Section:
-    blocks = [Text(result.finding, "finding"), *_laws(result, None), *_zeros(result.sample)]
-    return Section("Scale-free verdict", [*blocks, *_distribution(result, result.sample)])
+    blocks = [Text(result.finding, "finding"), *_distribution(result, result.sample)]
+    tables = [*_laws(result, None), *_contest(result), *_zeros(result.sample)]
+    return Section("Scale-free verdict", [*blocks, *tables])
 
 
 @layout.register
@@ -68,7 +71,7 @@ def _title(sample: Sample) -> str:
 
 
 def _outcome(result: TailAnalysis) -> list[Block]:
-    blocks: list[Block] = [Text(result.finding, "finding"), *_laws(result.scale_free, result.fit)]
+    blocks: list[Block] = [*_laws(result.scale_free, result.fit), *_contest(result.scale_free)]
     if result.fit is None:
         return [*blocks, Text(str(result.problem))]
     return [*blocks, _fit_facts(result.fit), *_tests(result.fit), *_zeros(result.sample)]
@@ -78,7 +81,7 @@ def _laws(verdict: ScaleFree, fit: TailFit | None) -> list[Block]:
     """The exponents side by side, each with the values that it was fitted to."""
 
     def row(name: str, law: ScaleFree | TailFit, start: float) -> list[object]:
-        ends = start, law.sample.natural(law.sample.values[-1])
+        ends = start, getattr(law, "xmax", law.sample.natural(law.sample.values[-1]))
         return [name, law.alpha, span(law.alpha_interval, 4), span(ends, 4), law.n_tail]
 
     rows = [] if fit is None else [row("pure", fit, fit.xmin)]
@@ -88,17 +91,25 @@ def _laws(verdict: ScaleFree, fit: TailFit | None) -> list[Block]:
     return [Table(headings, rows, _TWO_EXPONENTS if len(rows) == 2 else "")] if rows else []
 
 
+def _contest(verdict: ScaleFree) -> list[Block]:
+    rows = [[law, round(behind, 1)] for law, behind in verdict.aic.items() if behind < _FAR_BEHIND]
+    caption = f"The verdict's laws. Those that trail by {_FAR_BEHIND} or more are left out."
+    return [Table(["law", "AIC above the best"], rows, caption)] if rows else []
+
+
 def _fit_facts(fit: TailFit) -> Facts:
     xmin = number(fit.xmin) + " (fixed)" * fit.xmin_fixed
     if not fit.xmin_fixed and not math.isnan(fit.xmin_interval[0]):
         low, high = map(fit.sample.natural, fit.xmin_interval)
         xmin += f" (95% interval {span((low, high), 4)})"
+    which = "" if fit.xmax_fixed else "the largest "
     tested = f"{number(fit.p_value, 2)} from {counted(fit.resamples, 'resample')}"
     return Facts(
         {
-            "pure power law": f"{'discrete' if fit.discrete else 'continuous'}, on the largest "
+            "pure power law": f"{'discrete' if fit.discrete else 'continuous'}, on {which}"
             f"{fit.n_tail:,} of {fit.n:,} {fit.sample.noun}s",
             "xmin": xmin,
+            **({"xmax": f"{number(fit.xmax)} (fixed)"} if fit.xmax_fixed else {}),
             "Kolmogorov-Smirnov distance": number(fit.ks, 3),
             "goodness-of-fit p": tested if fit.resamples else "not tested",
         }
@@ -125,8 +136,8 @@ def _distribution(result: object, sample: Sample, lines: plots.Lines | None = No
         return []
     noun = sample.noun
     return [
-        Figure(partial(plots.pdf, result), f"Distribution of the {noun}s (PDF)."),
         Figure(partial(plots.ccdf, result, lines=lines), f"Share at or above each {noun} (CCDF)."),
+        Figure(partial(plots.pdf, result), f"Distribution of the {noun}s (PDF)."),
     ]
 
 
