@@ -13,7 +13,6 @@ import numpy as np
 from scipy.stats import binomtest
 
 import netogeny as ng
-from netogeny.centrality.standouts import key_nodes
 
 
 def shuffled(theirs):
@@ -43,7 +42,7 @@ FAMILIES = {
     "directed, 150 nodes": (lambda: shuffled(igraph.Graph.Static_Power_Law(150, 450, 2.5, 3)), {}),
     "weighted, 100 nodes": (lambda: weighted(with_hubs(100)), {"strength": "w"}),
 }
-EFFORTS = [{"samples": 99}, {"samples": 19}, {"samples": 7}, {"samples": 3, "sources": 64}]
+EFFORTS = [{"samples": 39}, {"samples": 19}, {"samples": 7}, {"samples": 3, "sources": 64}]
 
 
 def main(networks=200):
@@ -52,7 +51,7 @@ def main(networks=200):
     for family, (draw, options) in FAMILIES.items():
         graphs, cells = [draw() for _ in range(networks)], []
         for effort in EFFORTS:
-            found = (key_nodes(g, rng=i, **options, **effort) for i, g in enumerate(graphs))
+            found = (ng.key_nodes(g, rng=i, **options, **effort) for i, g in enumerate(graphs))
             alarms = sum(any(each.flagged.values()) for each in found)
             worst = min(worst, binomtest(alarms, networks, 0.05, alternative="greater").pvalue)
             cells.append(f"{effort['samples']} samples: {alarms / networks:.1%}")
