@@ -93,7 +93,9 @@ def walk_shares(
         member, sizes = np.zeros(n, np.int32), np.array([n])
         factor = 2 / (1 + math.sqrt(1 - damping**2))
     rank = 1 + sent * (damping / (1 - damping) * n / (sent.sum() or 1))
-    blocks, space = (member, sizes.cumsum()), (np.empty(n, np.int32), rank, np.zeros((4, n)))
+    # In order of degree, the processor can foresee where each node's loop ends.
+    turns = np.minimum(np.diff(indptr), 255).astype(np.uint8).argsort(kind="stable")
+    blocks, space = (member, sizes.cumsum(), turns), (np.empty(n, np.int32), rank, np.zeros((4, n)))
     relax_in_turn(indptr, indices, weights, share, *blocks, factor, tolerance, *space)
     return rank / rank.sum() if n else rank
 

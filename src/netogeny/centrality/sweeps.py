@@ -7,9 +7,10 @@ import numpy as np
 
 from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.types import Floats, Int32s, Int64s
+from netogeny.measures.paths.inlining import inlined
 
 
-@no_refcounts
+@inlined
 @kernel
 def _received(
     indptr: Int64s, indices: Int32s, weights: Floats, values: Floats, v: int | np.uint64
@@ -101,6 +102,7 @@ def relax_in_turn(
     share: Floats,
     member: Int32s,
     ends: Int64s,
+    turns: Int64s,
     factor: float,
     tolerance: float,
     order: Int32s,
@@ -110,10 +112,11 @@ def relax_in_turn(
     """Solve ``rank = 1 + received`` one block at a time, from the guess in `rank`.
 
     Each node is a `member` of a block, and receives only from that block and earlier ones. The
-    blocks' running sizes are `ends`, and `work` is four rows of zeros.
+    blocks' running sizes are `ends`, and their nodes are swept in the reverse of their order in
+    `turns`. `work` is four rows of zeros.
     """
     inflow, leak, passed, settled = work[0], work[1], work[2], work[3]
-    for node in range(len(member) - 1, -1, -1):
+    for node in turns:
         ends[member[node]] -= 1
         order[ends[member[node]]] = node
     for block in range(len(ends)):

@@ -31,6 +31,7 @@ from netogeny.measures.paths.float_lanes import (
     total,
     where,
 )
+from netogeny.measures.paths.inlining import inlined
 
 WORKSPACE_BYTES = 8 * WIDTH + 20
 """What a `Workspace` takes for each node."""
@@ -110,7 +111,7 @@ def settle(
     return count
 
 
-@no_refcounts
+@inlined
 @kernel
 def _lift(
     heap: Int32s, keys: Floats, place: Int32s, gap: np.uint64, node: np.uint32, key: float

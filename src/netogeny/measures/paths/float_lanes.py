@@ -14,9 +14,10 @@ from numba import types
 from numba.extending import intrinsic, models, register_model
 
 from netogeny.core.intrinsics import prefetch
-from netogeny.core.kernel import kernel, no_refcounts
+from netogeny.core.kernel import kernel
 from netogeny.core.lanes import lane_rows
 from netogeny.core.types import Floats
+from netogeny.measures.paths.inlining import inlined
 
 WIDTH = 32
 """Searches in a batch. More share more work, but fewer of their rows fit in the cache."""
@@ -82,7 +83,7 @@ def store(typing: Any, rows: Any, row: Any, values: Any) -> Any:
     return types.void(rows, types.intp, _floats), generate
 
 
-@no_refcounts
+@inlined
 @kernel
 def fetch(rows: Floats, row: int) -> None:
     """Start loading a row, one cache line of eight floats at a time."""

@@ -11,7 +11,7 @@ import numpy as np
 
 from netogeny.core.adjacency import Adjacency
 from netogeny.core.intrinsics import prefetch, trailing_zeros
-from netogeny.core.kernel import kernel, no_refcounts
+from netogeny.core.kernel import kernel
 from netogeny.core.lanes import (
     LANES,
     common,
@@ -26,6 +26,7 @@ from netogeny.core.lanes import (
 from netogeny.core.limits import require_memory
 from netogeny.core.parallel import parallel_map, thread_count
 from netogeny.core.types import Array, Bools, Floats, Int32s, Int64s
+from netogeny.measures.paths.inlining import inlined
 from netogeny.measures.paths.search_graph import SearchGraph, search_once
 from netogeny.measures.paths.sources import batch_tasks, summed
 
@@ -208,7 +209,7 @@ def _gather_balls(
                         placed, allowance = placed + 1, allowance + _ARCS_TO_FIND_A_NODE
 
 
-@no_refcounts
+@inlined
 @kernel
 def _add_to_sums(sums: Floats, node: np.uint32, distance: int | np.int64, sources: int) -> None:
     d, count = float(distance), float(sources)
