@@ -1,0 +1,1 @@
+"""Which ingredients of the recipe a network needs."""

@@ -1,0 +1,343 @@
+"""Fit the recipe to a network, and say which of its ingredients the network needs."""
+
+import math
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from netogeny.core.checks import Number, Whole
+from netogeny.core.errors import NotApplicableError
+from netogeny.core.graph import Graph
+from netogeny.core.limits import require_graph_fits
+from netogeny.core.parallel import replicate
+from netogeny.core.phrases import counted, percent
+from netogeny.core.result import Result
+from netogeny.core.seeds import as_generator
+from netogeny.core.types import Floats, GraphLike, Seed
+from netogeny.ingredients import sentences
+from netogeny.ingredients.evidence import (
+    POSSIBLE,
+    Evidence,
+    allowed_box,
+    known_facts,
+    returned_links,
+    shown_by_history,
+    weigh,
+)
+from netogeny.ingredients.extrapolation import Estimate, extrapolate
+from netogeny.ingredients.features import MAIN, features, in_own_units
+from netogeny.ingredients.fitting import Fit, fit
+from netogeny.ingredients.search import Search
+from netogeny.ingredients.space import AXES, INGREDIENTS, recipe_at, size_inputs, strengths
+from netogeny.ingredients.surrogate import N_MAIN, Surrogate
+from netogeny.io.convert import as_graph
+from netogeny.measures.connectivity import largest_component
+from netogeny.measures.degrees import density
+from netogeny.measures.projection import with_sides
+from netogeny.models.recipe.model import Recipe
+
+if TYPE_CHECKING:
+    import polars as pl
+
+# The limits of the simulations that the neural networks were trained on.
+_FEWEST_NODES, _DENSEST = 20, 0.8
+# One simulation costs its nodes and edges, and this much more whatever its size.
+_OVERHEAD = 2000
+# The default is this many simulations up to this cost of one. Beyond it their number falls as the
+# root of the cost: about 5 seconds for 10^4 edges and a minute for 10^6, on two cores.
+_SIMULATIONS, _SMALL = 400, 12_000
+# The network itself is measured up to this many times, at up to this cost in all.
+_LOOKS, _LOOKING = 8, 400_000
+# A network is outside the family if the emulator's best misfit is above this and the fitted recipe
+# misses at least this many main features. Chosen between the tuning networks and regular designs.
+_OUTSIDE_MISFIT, _OUTSIDE_MISSES = 25, 3
+
+BRIEF_BUDGET = 700_000
+"""A `budget` for a quick answer, with the same verdicts and a rougher fit."""
+
+
+@dataclass(frozen=True)
+class Explanation(Result):
+    """The ingredients that a network needs, and the recipe that was fitted to it.
+
+    Attributes
+    ----------
+    finding, method : str
+        The answer in a few sentences, and how it was reached.
+    needed, possible, absent : tuple of str
+        The ingredients by verdict. Those needed come in order of how much worse the fit is
+        without them. All three are empty if the network is not `within_family`.
+    either : tuple of tuple of str
+        Pairs of possible ingredients of which at least one is needed.
+    within_family : bool
+        Whether the recipe can make anything like the network.
+    model : Recipe
+        The fitted recipe, for the largest component. It holds none of the network's data.
+    table : polars.DataFrame
+        For each `ingredient`: its `verdict`, its `chance`, the `strength` of its `parameter` in
+        the recipe, the range from `low` to `high` among recipes that fit about as well, and the
+        `worsening` of the misfit without it, where that was tried.
+    features : polars.DataFrame
+        For each `feature`: the `observed` value, the median in the `recipe`'s samples, their
+        range from `low` to `high`, and whether it is `reproduced`.
+    gaps : dict of str to numpy.ndarray
+        By how many tolerances each feature is too high or too low, in the recipe and in the best
+        recipes without each needed ingredient.
+    gaps_simulated : bool
+        Whether the budget paid for simulating the latter. If not, the emulator predicted them.
+    alternatives : tuple of Recipe
+        Recipes that fit about as well as `model`.
+    graph : Graph
+        The largest component, which is what was explained.
+
+    See Also
+    --------
+    explain : Make an explanation.
+    """
+
+    view = "explanation"
+
+    finding: str
+    method: str
+    needed: tuple[str, ...]
+    possible: tuple[str, ...]
+    absent: tuple[str, ...]
+    either: tuple[tuple[str, ...], ...]
+    within_family: bool
+    model: Recipe
+    table: "pl.DataFrame"
+    features: "pl.DataFrame"
+    gaps: dict[str, Floats]
+    gaps_simulated: bool
+    alternatives: tuple[Recipe, ...] = field(repr=False)
+    graph: Graph = field(repr=False)
+
+    def estimate(self, measure: str, *, nodes: int = 10_000, rng: Seed = None) -> Estimate:
+        """Estimate a measure that is too costly to take on the network, from small samples.
+
+        Parameters
+        ----------
+        measure : str
+            A registered measure, such as "diameter" or "max_core".
+        nodes : int, default 10,000
+            The size of the largest samples. The trend with size is carried on from there.
+        rng : int or numpy.random.Generator, optional
+            The seed, or the generator, of the samples.
+
+        Returns
+        -------
+        Estimate
+            The `value` for the largest component, with an error bar from `low` to `high`.
+
+        See Also
+        --------
+        netogeny.measure : Take measures of the network itself.
+
+        Examples
+        --------
+        >>> found = explain(Recipe(300, 6).sample(rng=1), budget=0, rng=1)
+        >>> guess = found.estimate("mean_distance", rng=1)
+        >>> guess.low < 3.3 < guess.high
+        True
+        """
+        nodes = Whole(200)("nodes", nodes)
+        if not self.within_family:
+            raise NotApplicableError("the recipe cannot make a network like this one")
+        return extrapolate(self.alternatives, measure, nodes, as_generator(rng))
+
+
+def explain(graph: GraphLike, *, budget: float | None = None, rng: Seed = None) -> Explanation:
+    """Say which ingredients could have made a network, and fit a recipe that imitates it.
+
+    The ingredients are those of `Recipe`: preference, saturation, fitness, ageing, nearness,
+    groups, closure, teams, copying, sides and, in a directed network, reciprocity. Each is found
+    needed, possible or absent. The largest component is explained, with its times, direction and
+    sides if it has them, and without weights.
+
+    Parameters
+    ----------
+    graph : graph-like
+        A network whose largest component has at least 20 nodes and a density of at most 0.8.
+    budget : float, optional
+        The most work to do, in nodes plus edges simulated, with 2,000 more for each simulation.
+        One is always made. The default pays for 400, and fewer above 10,000 nodes plus edges.
+        The budget sets how closely the recipe fits, not which ingredients are needed.
+    rng : int or numpy.random.Generator, optional
+        The seed, or the generator, of the fit.
+
+    Returns
+    -------
+    Explanation
+        The ingredients that are `needed` and `possible`, and the fitted `model`.
+
+    Raises
+    ------
+    NotApplicableError
+        If the largest component is too small or too dense.
+
+    See Also
+    --------
+    Recipe : The model that is fitted.
+    netogeny.identify : Test the classic models one by one.
+    netogeny.attachment_kernel : Fit the causes of growth to a history.
+
+    References
+    ----------
+    .. [1] K. Cranmer, J. Brehmer and G. Louppe, PNAS 117, 30055-30062 (2020).
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> found = explain(nx.barabasi_albert_graph(1000, 3, seed=1), budget=1e5, rng=1)
+    >>> found.needed
+    ('preference',)
+    >>> replace(found.model, n=10_000).sample(rng=2).n_nodes
+    10000
+    """
+    graph, rng = as_graph(graph), as_generator(rng)
+    budget = None if budget is None else Number(0)("budget", budget)
+    giant = _explicable_part(graph)
+    n, edges = giant.n_nodes, giant.n_edges
+    cost = n + edges + _OVERHEAD
+    default = _SIMULATIONS * min(1, math.sqrt(_SMALL / cost))
+    simulations = max(1, int(default if budget is None else budget / cost))
+
+    # The verdicts draw from a stream of their own, so they do not depend on the user's seed.
+    fixed = np.random.default_rng(0)
+    count = min(max(_LOOKING // cost, 1), _LOOKS)
+    looks = np.array(replicate(lambda stream: features(giant, stream), count, fixed))
+    surrogate = Surrogate(looks.mean(axis=0), size_inputs(n, edges), np.zeros(len(INGREDIENTS)))
+    history = shown_by_history(graph)
+    facts = known_facts(giant, history)
+    if graph.projected_from is not None:
+        facts["teams"] = True
+    box = allowed_box(giant, facts)
+    evidence = weigh(Search(surrogate, n, edges, fixed), looks, box, facts, history)
+    fitted = fit(Search(surrogate, n, edges, rng), box, evidence, simulations)
+
+    verdicts = _verdicts(evidence, fitted, history)
+    returned = None
+    if graph.directed:
+        returned, above_chance = returned_links(graph)
+        signs = above_chance, history.get("reciprocity", above_chance)
+        verdicts["reciprocity"] = ("absent", "possible", "needed")[sum(signs)]
+        returned = float(f"{returned:.3g}")
+    model, *alternatives = (
+        replace(recipe_at(point, n, edges), reciprocity=returned)
+        for point in (fitted.point, *fitted.alternatives)
+    )
+    observed, samples = surrogate.observed[:N_MAIN], fitted.samples[:, :N_MAIN]
+    gaps = {"the recipe": np.median(samples, axis=0) - observed}
+    missed = [
+        f.title for f, gap in zip(MAIN.values(), gaps["the recipe"], strict=True) if abs(gap) > 1
+    ]
+    within = bool(evidence.misfit <= _OUTSIDE_MISFIT or len(missed) < _OUTSIDE_MISSES)
+    verdicts, rivals = (verdicts, fitted.rivals) if within else ({}, {})
+    for names, typical in rivals.items():
+        gaps[f"without {' or '.join(names) or 'any'}"] = typical[:N_MAIN] - observed
+    needed, possible, absent = (
+        tuple(name for name in verdicts if verdicts[name] == verdict)
+        for verdict in ("needed", "possible", "absent")
+    )
+    either = tuple(names for names in rivals if len(names) > 1)
+    part = f"This is the largest component, with {percent(n / graph.n_nodes)} of the nodes. "
+    return Explanation(
+        finding=sentences.finding(needed, either, possible, absent, missed)
+        if within
+        else sentences.outside(missed),
+        method=sentences.method(simulations, part * (n < graph.n_nodes), bool(history)),
+        needed=needed,
+        possible=possible,
+        absent=absent,
+        either=either,
+        within_family=within,
+        model=model,
+        table=_ingredient_table(verdicts, evidence, fitted.point, model, alternatives),
+        features=_feature_table(observed, samples),
+        gaps=gaps,
+        gaps_simulated=fitted.simulated,
+        alternatives=tuple(alternatives),
+        graph=giant,
+    )
+
+
+def _explicable_part(graph: Graph) -> Graph:
+    """Give the largest component of the simple graph, with its sides if it plainly has two."""
+    giant = with_sides(largest_component(graph.simple))
+    if giant.n_nodes < _FEWEST_NODES:
+        raise NotApplicableError(
+            f"explain needs a component of at least {_FEWEST_NODES} nodes; the largest has "
+            f"{counted(giant.n_nodes, 'node')}"
+        )
+    if density(giant) > _DENSEST:
+        raise NotApplicableError(
+            f"{percent(density(giant))} of all pairs are linked, which leaves too little structure "
+            f"to explain; the limit is {_DENSEST:.0%}"
+        )
+    require_graph_fits(4 * giant.n_nodes, 4 * giant.n_edges, "fitting a recipe to the network")
+    return giant
+
+
+def _verdicts(evidence: Evidence, fitted: Fit, history: dict[str, bool]) -> dict[str, str]:
+    """Give each ingredient's verdict: the needed first, and then the others by falling chance."""
+    verdicts = {names[0]: "needed" for names in evidence.needed if len(names) == 1}
+    used = dict(zip(INGREDIENTS, strengths(fitted.point) > 0, strict=True))
+    for name in sorted(INGREDIENTS, key=lambda name: -evidence.chances[name,]):
+        paired = any(name in names for names in evidence.needed)
+        is_open = paired or used[name] or history.get(name) or evidence.chances[name,] >= POSSIBLE
+        verdicts.setdefault(name, "possible" if is_open else "absent")
+    return dict(sorted(verdicts.items(), key=lambda item: item[1] == "absent"))
+
+
+def _ingredient_table(
+    verdicts: dict[str, str],
+    evidence: Evidence,
+    point: Floats,
+    model: Recipe,
+    alternatives: list[Recipe],
+) -> "pl.DataFrame":
+    import polars as pl
+
+    rows = []
+    for name, verdict in verdicts.items():
+        parameter, sign = name, 1
+        if part := INGREDIENTS.get(name):
+            parameter, sign = max(part.strengths, key=lambda p: point[AXES[p]]), part.sign
+        values = [
+            sign * max(0.0, sign * getattr(r, parameter)) + 0.0 for r in (model, *alternatives)
+        ]
+        low, high = np.quantile(values, [0.05, 0.95])
+        ends = (min(low, values[0]), max(high, values[0])) if part else (math.nan, math.nan)
+        chance, worse = (
+            found.get((name,), math.nan) for found in (evidence.chances, evidence.worsening)
+        )
+        rows.append((name, verdict, chance, parameter, values[0], *ends, worse))
+    columns = [
+        "ingredient",
+        "verdict",
+        "chance",
+        "parameter",
+        "strength",
+        "low",
+        "high",
+        "worsening",
+    ]
+    words = ("ingredient", "verdict", "parameter")
+    return pl.DataFrame(
+        rows, {c: pl.String if c in words else pl.Float64 for c in columns}, orient="row"
+    )
+
+
+def _feature_table(observed: Floats, samples: Floats) -> "pl.DataFrame":
+    import polars as pl
+
+    low, median, high = np.quantile(samples, [0, 0.5, 1], axis=0)
+    values = {"observed": observed, "recipe": median, "low": low, "high": high}
+    return pl.DataFrame(
+        {
+            "feature": [feature.title for feature in MAIN.values()],
+            **{name: in_own_units(scaled).round(6) for name, scaled in values.items()},
+            "reproduced": np.abs(median - observed) <= 1,
+        }
+    )

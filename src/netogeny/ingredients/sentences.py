@@ -1,0 +1,61 @@
+"""An explanation in words."""
+
+from collections.abc import Sequence
+
+from netogeny.core.phrases import counted, listed
+from netogeny.ingredients.evidence import CLEARLY_WORSE, LIKELY, SURE
+from netogeny.ingredients.features import MAIN
+from netogeny.ingredients.space import INGREDIENTS
+
+MEANINGS = {name: part.meaning for name, part in INGREDIENTS.items()} | {
+    "reciprocity": "links are returned"
+}
+
+
+def finding(
+    needed: Sequence[str],
+    either: Sequence[Sequence[str]],
+    possible: Sequence[str],
+    absent: Sequence[str],
+    missed: Sequence[str],
+) -> str:
+    """Say what a network within the family needs, and how well its recipe does."""
+    wants = [f"{name} ({MEANINGS[name]})" for name in needed]
+    wants += [f"either {listed(pair, 'or')}, which cannot be told apart here" for pair in either]
+    others = [name for name in possible if not any(name in pair for pair in either)]
+    if wants:
+        sentences = [f"This network needs {listed(wants)}."]
+    elif others:
+        sentences = ["No one ingredient is clearly needed to make this network."]
+    else:
+        sentences = ["This network needs no ingredient: links made at random are enough."]
+    if others:
+        sentences.append(f"It may {'also ' * bool(wants)}have {listed(others, 'or')}.")
+    if absent and (wants or others):
+        sentences.append(f"It shows no sign of {listed(absent, 'or')}.")
+    return " ".join([*sentences, f"The fitted recipe {_score(missed)}."])
+
+
+def outside(missed: Sequence[str]) -> str:
+    """Say that no recipe comes close."""
+    return (
+        "This network is unlike anything that the recipe can make, so no ingredient is named. "
+        f"The closest recipe {_score(missed)}."
+    )
+
+
+def method(simulations: int, part: str, has_history: bool) -> str:
+    """Say how the answer was reached. `part` says what was explained, if not the whole."""
+    return (
+        f"{part}Neural networks trained on simulations give each ingredient's chance from the "
+        f"network's features{' and its history' * has_history}. One is needed if its chance is "
+        f"{SURE} or more, or if it is {LIKELY} or more and the best recipe without it has a misfit "
+        f"worse by {CLEARLY_WORSE:g}. The recipe was fitted on an emulator, then corrected and "
+        f"checked with up to {counted(simulations, 'simulation')}. A needed ingredient is the best "
+        "account among those that the recipe has, not a proof of cause."
+    )
+
+
+def _score(missed: Sequence[str]) -> str:
+    score = f"reproduces {len(MAIN) - len(missed)} of {len(MAIN)} features"
+    return f"{score}, and misses the {listed(missed)}" if missed else score

@@ -1,0 +1,1 @@
+"""One process of growth whose ingredients can each be switched off."""
