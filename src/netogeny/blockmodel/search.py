@@ -60,22 +60,25 @@ def fit(graph: Multigraph, rng: np.random.Generator) -> Hierarchy:
     whole = [level_of(graph, np.zeros(graph.n, np.int32), 1)]
     if graph.n <= 2:
         return whole
-    path = _merge_down(graph, rng)
+    path = _merge_down(graph, total_length(whole), rng)
     best = _best_on(path, graph, rng)
     if graph.classes and best[1].blocks.n <= _MOST_PRICED:
         best = _improved(graph, best, path, rng)
     return min(whole, best, key=total_length)
 
 
-def _merge_down(graph: Multigraph, rng: np.random.Generator) -> list[Int32s]:
-    """Give ever coarser partitions, ending with the best for a hierarchy of only two levels."""
+def _merge_down(graph: Multigraph, one_block: float, rng: np.random.Generator) -> list[Int32s]:
+    """Give ever coarser partitions, ending with the best for a hierarchy of only two levels.
+
+    The length may rise in the first rounds, so a minimum counts only if it beats `one_block`.
+    """
     edges, lowest = int(graph.totals[:, DEGREE].sum()) // 2, bool(graph.classes)
     level = level_of(graph, np.arange(graph.n, dtype=np.int32), graph.n)
     moves, heats = (_FIRST_MOVES, _ROUND) if lowest else (_MOVES, _UPPER_ROUND)
     path: list[Int32s] = []
     lengths: list[float] = []
     with stage("Merging blocks" if lowest else None, math.log(graph.n / 2)) as advance:
-        while (count := level.blocks.n) > 2 and (not path or min(lengths[-2:]) == min(lengths)):
+        while (count := level.blocks.n) > 2:
             targets, changes = _best_merges(graph, level.blocks, _FREE, moves, rng)
             if 2 * np.isfinite(changes).sum() < count and moves is _FIRST_MOVES:
                 moves = _MOVES  # Most walks now end in the block where they began.
@@ -86,6 +89,8 @@ def _merge_down(graph: Multigraph, rng: np.random.Generator) -> list[Int32s]:
             path.append(level.block)
             lengths.append(level.length + flat_length(blocks.n, edges))
             advance(math.log(count / blocks.n))
+            if min(lengths) < min(one_block, *lengths[-2:]):
+                break
     return path[: lengths.index(min(lengths)) + 1]
 
 
