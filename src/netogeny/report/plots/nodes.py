@@ -1,6 +1,5 @@
 """Centrality against degree, with the nodes that stand out named."""
 
-import textwrap
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,7 +15,7 @@ from netogeny.report.plots.canvas import axes, legend
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_NAMED, _LONGEST_NAME = 4, 24
+_NAMED, _LONGEST_NAME = 4, 32
 # Points that fall in one cell of a grid this fine are drawn once.
 _CELLS = 120
 
@@ -92,9 +91,9 @@ def _name_leaders(ax: "Axes", leaders: list[tuple[str, int, float]]) -> None:
     # Names run towards the middle, the outermost on top, so that no line crosses a nearer name.
     rightwards = [row for row in named if row[1] ** 2 < left * right]
     for place, (name, degree, value) in enumerate(rightwards + named[len(rightwards) :][::-1]):
-        on_left = place < len(rightwards)
+        on_left, text = place < len(rightwards), " ".join(printable(name).split())
         ax.annotate(
-            textwrap.shorten(printable(name), 200)[:_LONGEST_NAME],
+            text if len(text) <= _LONGEST_NAME else f"{text[: _LONGEST_NAME - 1]}…",
             (degree, value),
             (degree, 0.96 - 0.055 * place),
             textcoords=("data", "axes fraction"),
