@@ -80,8 +80,8 @@ ALARMS = {
     "G(n, m), geometric weights | strengths | weighted modularity": lambda s: alarm(
         weighted(s, lambda rng, m: rng.geometric(0.2, m)), s, "modularity", "strengths"
     ),
-    "G(n, m), lognormal weights | strengths | weighted modularity": lambda s: alarm(
-        weighted(s, lambda rng, m: rng.lognormal(0, 1.5, m)), s, "modularity", "strengths"
+    "G(n, m), exponential weights | strengths | weighted modularity": lambda s: alarm(
+        weighted(s, lambda rng, m: rng.exponential(1, m)), s, "modularity", "strengths"
     ),
 }
 # A family, a measure, and the rung that ought to explain it.

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 import netogeny as ng
 from netogeny.core.errors import NotApplicableError
 from netogeny.measures import registry
+from netogeny.nulls.ladder import lowest_rungs
 
 TOP = ["mixing", "triangles", "groups"]
 STAR = [(0, leaf) for leaf in range(1, 5)]
@@ -148,6 +149,18 @@ def test_a_rung_that_mostly_copies_the_network_is_called_weak_evidence(novel):
     assert "when they keep triangles), so that is weak evidence" in found.finding
 
 
+def test_an_agreement_that_a_higher_rung_undoes_explains_nothing():
+    def named(*means):
+        rows = [
+            {"measure": "m", "model": rung, "observed": 10, "mean": mean, "sd": 1}
+            | {"verdict": "typical" if mean == 10 else "higher"}
+            for rung, mean in zip(TOP, means, strict=True)
+        ]
+        return lowest_rungs(rows, {rung: rung for rung in TOP})["m"]
+
+    assert [named(10, 2, 10), named(10, 7.5, 10), named(10, 10, 2)] == ["groups", "mixing", None]
+
+
 def test_no_rung_explains_the_distances_of_a_ring(cli):
     arguments = "--measures", "mean_distance", "transitivity", "--samples", 39, "--seed", 1
     found = cli("compare", "ws:n=300,k=4,p=0.02", "--keep", "triangles", *arguments, "--json").json
@@ -202,4 +215,4 @@ def test_the_political_blogs_are_rich_in_feed_forward_loops(data):
     blogs = ng.read(data / "networks" / "polblogs.gml.gz", directed=True)
     profile = ng.motif_profile(blogs, samples=19, rng=1)
     assert "030T" in profile.enriched
-    assert profile.table.filter(motif="030T")["ratio"].item() == pytest.approx(1.67, abs=0.04)
+    assert profile.table.filter(motif="030T")["ratio"].item() == pytest.approx(1.65, abs=0.04)

@@ -23,7 +23,7 @@ from netogeny.measures.paths.search import SEARCH_BYTES
 from netogeny.measures.projection import with_sides
 from netogeny.measures.registry import evaluate, measure_named
 from netogeny.measures.summary import DISTANCE_WORK
-from netogeny.measures.weighted_adjacency import Meaning, weighted_simple
+from netogeny.measures.weighted_adjacency import Meaning, edge_weights, weighted_simple
 from netogeny.models.base import Model
 from netogeny.models.registry import as_candidate
 from netogeny.models.rewiring.constraints import Keep, checked_keep
@@ -55,7 +55,13 @@ _DEFAULT_MEASURES = (
     *("max_core", "max_degree", "degree_sd"),
 )
 _DIRECTED_MEASURES = ("reciprocity", "strong_giant_nodes", "assortativity_out_in")
-_WEIGHTED_MEASURES = ("average_clustering", "modularity")
+_WEIGHTED_MEASURES = (
+    "strength_gini",
+    "strength_exponent",
+    "disparity",
+    "weighted_clustering",
+    "modularity",
+)
 # An unweighted measure nearer to 0 than this is what rounding has left of a sum that cancels.
 _ROUNDING = 1e-12
 # With too few samples to rank, a departure must have at most this chance under Student's t. It is
@@ -66,6 +72,10 @@ _UNDEFINED_WHEN = {
     "assortativity": "the degrees at the ends of its edges do not vary",
     "transitivity": "no node has two neighbours",
     "mean_distance": "no two nodes are joined",
+    "modularity": "it has no edges",
+    "reciprocity": "it has no edges",
+    "balance": "it has no triangles",
+    "strength_exponent": "its degrees do not vary",
 }
 
 
@@ -97,7 +107,7 @@ def compare(
         and "ba", or only "configuration" with `keep`, `weight` or direction.
     measures : sequence of str, optional
         Names of registered measures. The default covers clustering, mixing, distance and degrees,
-        and direction if it is kept. With `weight` it is measures of strength instead.
+        and direction if it is kept. With `weight` it is measures of strength, or of balance.
     keep : str or sequence of str, optional
         Rungs of the ladder of nulls to add, as in `rewire`. Each keeps the lower ones too, in the
         order "mutual", "strengths", "mixing", "triangles", "groups". "mutual" keeps direction.
@@ -165,12 +175,10 @@ def compare(
     starts = [model.start for model in candidates or () if isinstance(model, Configuration)]
     directed = directed or any(start is not None and start.directed for start in starts)
     wanted = directed or "mutual" in words or any(measure_named(n).directed for n in names or ())
-    graph = _simple(given, names, weight, wanted)
+    graph = _simple(given, names, weight, "strengths" in words, wanted)
     keep = checked_keep(words or ["mutual"] * (directed and not candidates), graph)
     if groups is not None and "groups" not in keep:
         raise ValueError("groups goes only with keep='groups'")
-    if "strengths" in keep and weight is None:
-        graph = weighted_simple(given, "weight", directed=wanted)
     if candidates is None:
         candidates = ["configuration"] if keep or weight or graph.directed else DEFAULT_MODELS
 
@@ -237,7 +245,9 @@ def compare_fitted(
     import polars as pl
 
     if names is None and taking.weight is not None:
-        names = _default_measures(graph, models, _WEIGHTED_MEASURES, dear=False)
+        signed = (edge_weights(graph, taking.weight, "signed") < 0).any()
+        usual = ("balance",) if signed else _WEIGHTED_MEASURES
+        names = _default_measures(graph, models, usual, dear=False)
     cost = Cost(graph, models.values(), names, taking.routed(names or ()))
     names = names or _default_measures(graph, models, _DEFAULT_MEASURES, dear=cost.dear)
     observed, normal = observe(names), graph.n_edges >= NORMAL_EDGES
@@ -304,12 +314,15 @@ def _names(measures: Sequence[str]) -> list[str]:
     return names
 
 
-def _simple(graph: Graph, names: list[str] | None, weight: str | None, directed: bool) -> Graph:
+def _simple(
+    graph: Graph, names: list[str] | None, weight: str | None, strengths: bool, directed: bool
+) -> Graph:
     """Simplify the network, merging the weights that are used as their measures would."""
     used = {name: measure_named(name).weight_used(weight) for name in names or ()}
     lengths = {attribute for name, attribute in used.items() if name in DISTANCES}
     simple = graph.simplified(directed=directed) if directed else graph.simple
-    for attribute in sorted(filter(None, {weight, *used.values()})):
+    kept = weight or ("weight" if strengths else None)
+    for attribute in sorted(filter(None, {kept, *used.values()})):
         meaning: Meaning = "length" if attribute in lengths else "signed"
         merged = weighted_simple(graph, attribute, meaning, directed=directed)
         simple = simple.with_attributes(edges={attribute: merged.edge_attributes[attribute]})
@@ -322,7 +335,9 @@ def _default_measures(
     """Choose the measures that say something of this graph and these models, and are affordable."""
     kept = {word for model in models.values() for word in getattr(model, "keep", ())}
     added = ("modularity",) * ("groups" in kept) + _DIRECTED_MEASURES * graph.directed
-    skipped = ("diameter",) * dear + _CLUSTERING * (graph.sides is not None)
+    skipped = ("diameter",) * dear + (*_CLUSTERING, "weighted_clustering") * (
+        graph.sides is not None
+    )
     return [name for name in dict.fromkeys([*usual, *added]) if name not in skipped]
 
 
@@ -342,7 +357,7 @@ def _verdict(place: Standing, normal: bool) -> str:
 
 def _reason(name: str, place: Standing) -> str:
     """Say why a row has no verdict."""
-    if math.isnan(place.observed):
+    if math.isnan(place.observed):  # The directed assortativities go by their first word.
         because = _UNDEFINED_WHEN.get(name.partition("_")[0], _UNDEFINED_WHEN.get(name))
         return "the network has no value" + (f", as {because}" if because else " for it")
     if not place.samples:

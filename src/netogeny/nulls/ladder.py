@@ -14,6 +14,8 @@ from netogeny.models.static.configuration import Configuration
 # A mean within this share of the observed value reproduces it, significant or not: on a large
 # network every difference is significant. It is a convention.
 CLOSE = 0.05
+# A miss by this many standard deviations is not the luck of testing several rungs at 5%.
+_CLEAR = 3
 
 
 def rungs_above(
@@ -48,23 +50,29 @@ def reproduces(row: Mapping[str, Any]) -> bool:
     return row["verdict"] in ("typical", "fixed") or close
 
 
+def _clearly_misses(row: Mapping[str, Any]) -> bool:
+    return not reproduces(row) and abs(row["observed"] - row["mean"]) > _CLEAR * row["sd"]
+
+
 def lowest_rungs(
     rows: Iterable[Mapping[str, Any]], rungs: Mapping[str, str]
 ) -> dict[str, str | None]:
     """Name the lowest rung that reproduces each measure, or None if they all miss it.
 
-    A measure is left out if a rung below that one could not be tested.
+    An agreement that a higher rung clearly undoes was a coincidence, and does not count. A measure
+    is left out if a lower rung could not be tested.
     """
     by_measure: dict[str, dict[str, Mapping[str, Any]]] = {}
     for row in rows:
         by_measure.setdefault(row["measure"], {})[row["model"]] = row
     found: dict[str, str | None] = {}
     for measure, by_model in by_measure.items() if rungs else ():
-        for label, rung in rungs.items():
-            if reproduces(by_model[label]):
+        ladder = [by_model[label] for label in rungs]
+        for place, (row, rung) in enumerate(zip(ladder, rungs.values(), strict=True)):
+            if reproduces(row) and not any(map(_clearly_misses, ladder[place + 1 :])):
                 found[measure] = rung
                 break
-            if by_model[label]["verdict"] == "undefined":
+            if row["verdict"] == "undefined":
                 break
         else:
             found[measure] = None

@@ -31,7 +31,8 @@ _LEAST_VARIANCE, _VARIANCE_SHARE = 0.5, 0.1
 # (Robbins and Monro, 1951). The share has halved after so many sweeps.
 _GAIN, _GAIN_HALVED = 0.3, 20
 # A trial doubles its length until it has levelled off. In attempts a link, it takes at least the
-# first of these (twice that to centre a penalty) and stops at the second.
+# first of these (twice that to centre a penalty) and stops at the second. With strengths it
+# takes the second: the weighted measures of an airline network need that long to settle.
 _FEWEST_SWEEPS, _MOST_SWEEPS = 10, 160
 # In attempts, it takes at least the first of these, which the exact laws of tiny graphs need, and
 # is not doubled beyond the second, which is about a second's work.
@@ -167,6 +168,9 @@ class ConstrainedRewiring:
         rng, links, total = np.random.default_rng(0), len(self._stubs) // 2, self.graph.n_edges
         fewest = max(_FEWEST_SWEEPS * (2 if len(self._triangles) else 1), _FEWEST_ATTEMPTS / links)
         most = min(_MOST_ATTEMPTS / links, _MOST_SWEEPS)
+        # Weights settle long after the edges have, and the curve does not show it.
+        enough = _MOST_SWEEPS if "strengths" in self.keep else 0
+        fewest = max(fewest, min(enough, most))
         if self._asked is not None:
             fewest = most = self._asked
         centre = self._triangles.copy()
@@ -185,12 +189,13 @@ class ConstrainedRewiring:
             level = has_levelled_off(curve[-2], curve[-1], total)
         edges, exchanges = walk.arcs()[0], range(1 + _EDGES_AVERAGED // total)
         held = np.mean([shared_edges(self.graph, self._exchange(rng)[edges]) for _ in exchanges])
+        stuck = total - curve[-1].moved - held > _STUCK_SHARE * total
         mixing = Mixing(
             swaps_per_edge=sweeps if self._asked is None else self._asked,
             possible=bool(walk.accepted or held < total or not sweeps),
             acceptance=ratio(walk.accepted, walk.attempted),
             edges_left=float(held / total),
-            mixed=bool(level and total - curve[-1].moved - held <= _STUCK_SHARE * total),
+            mixed=bool(level and sweeps >= enough and not stuck),
             steps=tuple(point.swaps_per_edge for point in curve),
             shares_left=tuple(1 - point.moved / total for point in curve),
             keep=self.keep,
