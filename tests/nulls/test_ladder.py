@@ -202,6 +202,7 @@ def test_floors_undefined_values_and_lone_rewirings_are_put_in_words(novel):
     assert math.isnan((row := ring.row("assortativity", "er"))["observed"])
     assert "do not vary" in row["reason"]
     assert "only network with its degrees" in ng.compare(STAR, samples=39, rng=1).finding
+    assert "only network with its degrees" in ng.compare(STAR, keep=TOP, samples=3).finding
     assert "its own only rewiring" in ng.motif_profile(STAR, samples=19, rng=1).finding
 
 

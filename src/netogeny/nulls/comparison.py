@@ -74,6 +74,7 @@ _UNDEFINED_WHEN = {
     "mean_distance": "no two nodes are joined",
     "modularity": "it has no edges",
     "reciprocity": "it has no edges",
+    "disparity": "no node has two neighbours",
     "balance": "it has no triangles",
     "strength_exponent": "its degrees do not vary",
 }

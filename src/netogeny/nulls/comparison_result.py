@@ -7,11 +7,17 @@ from typing import TYPE_CHECKING, Any
 
 from netogeny.core.phrases import counted, listed, percent
 from netogeny.core.result import Result
-from netogeny.measures.registry import measure_named
 from netogeny.models.base import Model
 from netogeny.models.rewiring.constraints import KEPT
 from netogeny.models.static.configuration import Configuration
-from netogeny.nulls.ladder import CLOSE, ladder_finding, lowest_rungs, reproduces, rungs_among
+from netogeny.nulls.ladder import (
+    CLOSE,
+    in_words,
+    ladder_finding,
+    lowest_rungs,
+    reproduces,
+    rungs_among,
+)
 from netogeny.nulls.small_world import MEASURES, SmallWorld, small_world_of
 
 if TYPE_CHECKING:
@@ -118,10 +124,26 @@ class Comparison(Result):
     def finding(self) -> str:
         """The answer in words: what each rung explains, or else where each model misses."""
         rungs = rungs_among(self.models)
-        others = [*rungs] * (len(rungs) == 1) + [m for m in self.models if m not in rungs]
-        ladder = ladder_finding(self.explained_by, rungs.values()) if len(rungs) > 1 else ""
-        sentences = [ladder, self._copying(rungs) if ladder else "", *map(self._against, others)]
+        sentences = [self._against(label) for label in self.models if label not in rungs]
+        if self._is_own_rewiring(rungs):
+            sentences.insert(
+                0, "It is the only network with its degrees, so they fix every measure."
+            )
+        elif len(rungs) > 1:
+            ladder = ladder_finding(self.explained_by, rungs.values(), self.weight is not None)
+            sentences[:0] = ladder, self._copying(rungs)
+        else:
+            sentences[:0] = map(self._against, rungs)
         return " ".join(filter(None, sentences)) or "No measure could be tested."
+
+    def _is_own_rewiring(self, rungs: Mapping[str, str]) -> bool:
+        null = self.models.get(Configuration.name)
+        if not isinstance(null, Configuration) or null.name not in rungs:
+            return False
+        verdicts = {row["verdict"] for row in self.table.to_dicts() if row["model"] in rungs}
+        if null.keep or null.method != "uniform" or verdicts - {"undefined"} != {"fixed"}:
+            return False
+        return not null.mixing().possible
 
     def _copying(self, rungs: Mapping[str, str]) -> str:
         """Warn of the rungs that explain something while they are close to being the network."""
@@ -132,7 +154,7 @@ class Comparison(Result):
                 continue
             mixing = null.mixing()
             left = max(mixing.edges_left, 0 if mixing.mixed else mixing.shares_left[-1])
-            if left > _MOSTLY_COPIED and rung != "edges":
+            if left > _MOSTLY_COPIED and rung not in ("edges", "strengths"):
                 doubts.append(f"{percent(left)} when they keep {KEPT[rung]}")
         if not doubts:
             return ""
@@ -144,15 +166,12 @@ class Comparison(Result):
         name = f"the {model.title} model" if label == model.name else label
         if isinstance(model, Configuration) and model.start is not None:
             name = model.description
-            alone = model.method == "uniform" and not model.keep and not model.mixing().possible
-            if alone and all(row["verdict"] == "fixed" for row in rows):
-                return "It is the only network with its degrees, so they fix every measure."
         if not rows:
             return ""
         clauses = []
         for way in ("higher", "lower"):
             apart = [row for row in rows if row["verdict"] == way and not reproduces(row)]
-            if titles := [measure_named(row["measure"]).title for row in apart]:
+            if titles := [in_words(row["measure"]) for row in apart]:
                 clauses.append(f"{way} in {listed(titles)}")
         if not clauses:
             return f"Against {name}, no measure is clearly different."

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from netogeny.core.checks import Whole
-from netogeny.core.graph import Graph
 from netogeny.core.limits import graph_bytes
 from netogeny.core.seeds import as_generator
 from netogeny.core.significance import affordable, standing, student_tail
@@ -76,10 +75,3 @@ def scores_among(rows: Floats, added_variance: float | Floats) -> Floats:
     squares = (rows[1:] ** 2).sum(axis=0) + np.vstack([0 * rows[0], rows[0] ** 2 - rows[1:] ** 2])
     variance = np.maximum(squares - others**2 / count, 0) / (count - 1) + added_variance
     return (rows - others / count) / np.sqrt(variance)
-
-
-def described_nulls(graph: Graph) -> str:
-    """Name the nulls of a graph, as in "random networks with the same degrees"."""
-    if graph.projected_from is not None:
-        return "projections of random bipartite networks with the same degrees"
-    return f"random {'' if graph.sides is None else 'bipartite '}networks with the same degrees"

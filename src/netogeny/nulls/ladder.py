@@ -79,17 +79,25 @@ def lowest_rungs(
     return found
 
 
-def ladder_finding(explained_by: Mapping[str, str | None], rungs: Iterable[str]) -> str:
+def in_words(measure: str) -> str:
+    """Give a measure's name in a sentence, where an abbreviation's full stop would confuse."""
+    return measure_named(measure).title.replace("s.d.", "standard deviation")
+
+
+def ladder_finding(
+    explained_by: Mapping[str, str | None], rungs: Iterable[str], weighted: bool
+) -> str:
     """Say which measures each rung is the first to explain."""
     clauses = []
     for rung in (*dict.fromkeys(rungs), None):
-        names = [measure_named(name).title for name, by in explained_by.items() if by == rung]
+        names = [in_words(name) for name, by in explained_by.items() if by == rung]
         if not names:
             continue
         if rung is None:
             clauses.append(f"no rung explains its {listed(names, 'or')}")
         elif rung == "degrees":
-            clauses.append(f"degrees alone explain its {listed(names)}")
+            subject = "degrees and shuffled weights" if weighted else "degrees alone"
+            clauses.append(f"{subject} explain its {listed(names)}")
         else:
             clauses.append(f"keeping {KEPT[rung]} too explains its {listed(names)}")
     sentence = "; ".join(clauses)

@@ -87,14 +87,16 @@ class ConstrainedRewiring:
             ways.append(chain.WIDE_POOL)
         pools, members = _pools(pool_of)
 
-        self._triangles = np.empty(0)
+        self._triangles: Array = np.empty(0)
         if "triangles" in keep and graph.sides is None:
             bins = _numbered((_BINS_PER_DOUBLING * np.log2(np.maximum(k, 1))).astype(np.int64))
             classes[chain.TRIANGLE_BIN] = bins
             self._triangles = np.bincount(bins, triangles(graph))
             ways += [chain.CLOSE, chain.OPEN]
 
-        self._weights, sent, received = np.empty(0), np.zeros(n), np.zeros(n)
+        self._weights = np.empty(0)
+        sent: Array = np.zeros(n)
+        received: Array = sent
         if "strengths" in keep:
             self._weights = _stub_weights(graph, stubs, weight)
             sent = np.bincount(owner, self._weights, n)
