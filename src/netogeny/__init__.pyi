@@ -1,5 +1,9 @@
 from .analysis.pipeline import Analysis as Analysis
 from .analysis.pipeline import analyze as analyze
+from .atlas.classification import Classification as Classification
+from .atlas.classification import classify as classify
+from .atlas.collection import Atlas as Atlas
+from .atlas.collection import build_atlas as build_atlas
 from .centrality.brokerage import betweenness as betweenness
 from .centrality.brokerage import edge_betweenness as edge_betweenness
 from .centrality.nearness import closeness as closeness
@@ -30,6 +34,8 @@ from .growth.history import snapshots as snapshots
 from .growth.history_summary import HistorySummary as HistorySummary
 from .growth.history_summary import history_summary as history_summary
 from .growth.trajectories import trajectory as trajectory
+from .ingredients.explanation import Explanation as Explanation
+from .ingredients.explanation import explain as explain
 from .io.convert import as_graph as as_graph
 from .io.examples import example as example
 from .io.inspection import Inspection as Inspection
@@ -80,6 +86,7 @@ from .models.growing.price import Price as Price
 from .models.growing.static_attachment import StaticAttachment as StaticAttachment
 from .models.growing.uniform_attachment import UniformAttachment as UniformAttachment
 from .models.growing.vertex_copying import VertexCopying as VertexCopying
+from .models.recipe.model import Recipe as Recipe
 from .models.registry import parse_model as parse_model
 from .models.registry import register_model as register_model
 from .models.rewiring.swaps import rewire as rewire

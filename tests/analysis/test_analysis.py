@@ -48,7 +48,7 @@ def test_roads_are_clustered_spread_out_and_light_tailed(data):
     assert 18 < float(words.partition("It has ")[2].split()[0]) < 32
     assert "times the clustering its degrees explain" in words
     assert "distances are far longer than in a random graph" in words
-    assert (found.tail.verdict, found.small_world.verdict) == ("light-tailed", "borderline")
+    assert (found.tail.verdict, found.small_world.verdict) == ("light-tailed", "not a small world")
     assert found.identification.nearest is None
 
 

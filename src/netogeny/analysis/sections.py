@@ -11,12 +11,14 @@ from numpy.random import Generator
 from netogeny.analysis.excerpt import excerpt
 from netogeny.analysis.profiles import profiles
 from netogeny.analysis.workspace import NullStatistic, Workspace
+from netogeny.atlas.classification import classify
 from netogeny.centrality.standouts import brokers
 from netogeny.core.graph import Graph
 from netogeny.core.significance import LEVEL
 from netogeny.drawing.picture import draw
 from netogeny.growth.attachment import quick_kernel
 from netogeny.growth.history_summary import history_summary
+from netogeny.ingredients.explanation import BRIEF_BUDGET, explain
 from netogeny.links.prediction import predict_links
 from netogeny.measures.communities import best_modularity, communities
 from netogeny.measures.degrees import degree_sd
@@ -26,7 +28,7 @@ from netogeny.resilience.percolation import percolate
 from netogeny.structure.attributes import telling_attributes
 from netogeny.structure.community_test import CommunityStructure, judge_communities
 from netogeny.structure.direction import direction_structure
-from netogeny.structure.homophily import Homophily, homophily
+from netogeny.structure.homophily import Attribute, Homophily, judge_homophily
 from netogeny.structure.motif_profile import (
     MotifProfile,
     affordable_size,
@@ -112,12 +114,28 @@ def _rich_club(work: Workspace, rng: Generator) -> RichClub:
     return judge_rich_club(work.graph, work.on_nulls["rich_club"], work.null.description)
 
 
+def _attributes(graph: Graph) -> list[Attribute]:
+    return [Attribute(graph, name) for name in telling_attributes(graph, _MOST_ATTRIBUTES)]
+
+
+def _attribute_mixing(graph: Graph) -> Callable[..., list[float]]:
+    attributes = _attributes(graph)
+    return lambda null, rng: [attribute.assortativity(null) for attribute in attributes]
+
+
 def _homophily(work: Workspace, rng: Generator) -> tuple[Homophily, ...]:
-    names = telling_attributes(work.graph, _MOST_ATTRIBUTES)
-    return tuple(homophily(work.graph, name, rng=rng) for name in names)
+    return tuple(
+        judge_homophily(attribute, [row[place] for row in work.on_nulls["homophily"]], work.null)
+        for place, attribute in enumerate(_attributes(work.graph))
+    )
 
 
 SECTIONS = {
+    "recipe": Section(
+        lambda work, rng: explain(work.given, budget=BRIEF_BUDGET, rng=work.seed),
+        headline="Recipe.",
+    ),
+    "kind": Section(lambda work, rng: classify(work.graph, rng=rng), headline="Kind."),
     "comparison": Section(
         _comparison,
         sources=(
@@ -139,7 +157,11 @@ SECTIONS = {
     "small_world": Section(
         lambda work, rng: work.results["comparison"].small_world,
         needs="comparison",
-        surprise=lambda found: 0,
+        surprise=lambda found: 0.9 * (found.verdict == "small world"),
+        sources=(
+            "S. F. Muldoon, E. W. Bridgeford and D. S. Bassett, Small-world propensity and weighted "
+            "brain networks, Sci. Rep. 6, 22057 (2016).",
+        ),
     ),
     "profiles": Section(lambda work, rng: profiles(work.graph, work.null, rng), needs="comparison"),
     "tail": Section(
@@ -202,7 +224,11 @@ SECTIONS = {
             "A. Broder and others, Graph structure in the Web, Computer Networks 33, 309 (2000).",
         ),
     ),
-    "homophily": Section(_homophily, surprise=lambda found: 1, serial=True),
+    "homophily": Section(
+        _homophily,
+        on_nulls=_attribute_mixing,
+        surprise=lambda found: 4 * abs(found.assortativity) * (found.p_value <= LEVEL),
+    ),
     "robustness": Section(
         lambda work, rng: percolate(
             work.graph, attacks=["random", "degree"], null=work.null, rng=rng

@@ -6,6 +6,8 @@
 QUESTIONS: dict[str, dict[str, tuple[str, ...]]] = {
     "What kind of network is this, and what made it?": {
         "analyze": ("analyze",),
+        "explain": ("explain",),
+        "classify": ("classify",),
         "identify": ("identify",),
     },
     "What does it measure, and which nodes matter?": {
@@ -45,6 +47,7 @@ QUESTIONS: dict[str, dict[str, tuple[str, ...]]] = {
     },
     "How do I prepare my data?": {
         "inspect": ("inspect",),
+        "atlas": ("build_atlas",),
         "convert": ("read", "write"),
         "project": ("project",),
         "backbone": ("backbone",),

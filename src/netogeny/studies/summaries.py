@@ -71,14 +71,18 @@ def _summary(rows: pl.LazyFrame) -> pl.DataFrame:
 
 
 def verdict_counts(results: StoredTables) -> pl.DataFrame:
-    """Count the verdicts, and the heavy-tailed runs that are a power law until it is `cut_off`.
+    """Count the verdicts, and the runs that are a power law until it is `cut_off`.
 
     `exponent` is the mean of those runs and the scale-free ones.
     """
     texts = dict.fromkeys(("group", "model", "setting", "verdict", "reason"), pl.String)
     numbers: Any = {"nodes": pl.Int64, "max_degree": pl.Int64, "tail_exponent": pl.Float64}
     rows = results.scan("tail") if "tail" in results.tables else pl.LazyFrame(None, texts | numbers)
-    cut_off = (pl.col("verdict") == "heavy-tailed") & (pl.col("reason") == "abrupt end")
+    cut_off = (
+        (pl.col("reason") == "abrupt end")
+        & (pl.col("verdict") != "light-tailed")
+        & pl.col("tail_exponent").is_not_nan()
+    )
     exponent = pl.col("tail_exponent").filter((pl.col("verdict") == "scale-free") | cut_off)
     return (
         rows.group_by("group", "model", "setting", maintain_order=True)

@@ -1,3 +1,4 @@
+from .atlas import atlas_map as atlas_map
 from .attachment import attachment_kernel as attachment_kernel
 from .attachment import causes as causes
 from .comparison import comparison as comparison
@@ -5,6 +6,7 @@ from .core_periphery import nested_matrix as nested_matrix
 from .core_periphery import rich_club_curve as rich_club_curve
 from .disambiguation import candidate_scores as candidate_scores
 from .drawing import network as network
+from .explanation import ingredient_map as ingredient_map
 from .growth import degree_by_age as degree_by_age
 from .growth import degree_law as degree_law
 from .growth import evolution as evolution

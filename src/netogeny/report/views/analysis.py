@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from netogeny.analysis import narrative
 from netogeny.analysis.pipeline import Analysis
-from netogeny.core.phrases import first_sentence
+from netogeny.core.phrases import first_sentence, span
+from netogeny.measures.registry import measure_named
 from netogeny.report.blocks import Block, Facts, Figure, Section, Table, Text, layout, present
 from netogeny.report.plots.measures import clustering_spectrum, distance_distribution
 from netogeny.report.views import robustness, tails
@@ -74,8 +75,18 @@ def _condensed(section: Section, methods: str) -> Section:
 def _measures(analysis: Analysis) -> Section:
     facts, *notes = measure_blocks(analysis.measures, digits=4)
     assert isinstance(facts, Facts)
+    opening = []
+    if analysis.kind and (places := analysis.kind.places(analysis.measures)):
+        remarks = {measure_named(name).title: _place(*place) for name, place in places.items()}
+        facts = replace(facts, remarks=remarks)
+        among = f"Small print places each measure among {analysis.kind.kinds[0]} networks."
+        opening = [Text(among, "note")]
     details = Section("Details", [*notes, *_profiles(analysis)], kind="folded")
-    return Section("Measures", [facts, *[details] * bool(details.blocks)], page_only=True)
+    return Section("Measures", [*opening, facts, *[details] * bool(details.blocks)], page_only=True)
+
+
+def _place(below: int, count: int, least: float, most: float) -> str:
+    return f"above {below} of {count} ({span((least, most), 2)})"
 
 
 def _nodes(analysis: Analysis) -> list[Section]:

@@ -1,0 +1,1 @@
+"""Which real networks does this one resemble?"""

@@ -1,0 +1,161 @@
+"""A network placed among real ones."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from netogeny.atlas.collection import MEASURES, Atlas, as_atlas
+from netogeny.atlas.traits import TRAITS, main_component, traits
+from netogeny.core.files import PathLike
+from netogeny.core.phrases import listed, percent
+from netogeny.core.result import Result
+from netogeny.core.seeds import as_generator
+from netogeny.core.significance import LEVEL, standing
+from netogeny.core.types import Floats, GraphLike, Seed
+from netogeny.io.convert import as_graph
+
+# The neighbours and the deciding traits that are listed.
+_NEAREST, _DECIDING = 5, 4
+# A second kind is named in the finding if it has at least this share of the first one's chance.
+_RIVAL = 0.5
+
+
+@dataclass(frozen=True)
+class Classification(Result):
+    """The kinds of real network that one network resembles.
+
+    A resemblance is one of shape. It does not show what the network's nodes and links are.
+
+    Attributes
+    ----------
+    kinds : tuple of str
+        Every kind of the atlas, the likeliest first, or none if the network is unlike any.
+    table : polars.DataFrame
+        Each `kind` and its `chance`, supposing that the network is of one of them.
+    nearest : polars.DataFrame
+        The `name`, `kind`, `distance` and `credit` of the closest networks. A distance of 1 is
+        the usual variation within a kind.
+    deciding : polars.DataFrame
+        The traits that speak most for the first kind, or that set the network apart if it has
+        none, each with its `z` among all networks of the atlas.
+    p_value : float
+        The share of the atlas's networks that are as far from their own nearest neighbour.
+    traits : numpy.ndarray
+        The network's traits.
+    atlas : Atlas
+        The networks that it was compared with.
+    """
+
+    view = "atlas"
+
+    kinds: tuple[str, ...]
+    table: pl.DataFrame
+    nearest: pl.DataFrame
+    deciding: pl.DataFrame
+    p_value: float
+    traits: Floats = field(repr=False)
+    atlas: Atlas = field(repr=False)
+
+    @property
+    def finding(self) -> str:
+        """The answer, in two sentences."""
+        marks = [f"{'high' if z > 0 else 'low'} {title}" for title, z in self.deciding.rows()[:2]]
+        if not self.kinds:
+            known = f"the {self.atlas.table.height} networks that we know"
+            return f"It is unlike any of {known}. It stands apart by its {listed(marks)}."
+        (first, chance), (second, less) = self.table.rows()[:2]
+        rival = f", or {second} networks ({percent(less)})" * (less >= _RIVAL * chance)
+        return (
+            f"It most resembles {first} networks (chance {percent(min(chance, 0.99))}){rival}; "
+            f"nearest: {self.nearest['name'][0]}. What decides is its {listed(marks)}."
+        )
+
+    @property
+    def method(self) -> str:
+        """What was done, for a paper's methods paragraph."""
+        ranks = self.atlas.ranks
+        return (
+            f"The largest component was compared with {self.atlas.table.height} networks of known "
+            f"kind on {len(TRAITS)} traits, by a regularised discriminant. With each of those left "
+            f"out in turn, its kind came first for {percent(np.mean(ranks == 1))} and in the first "
+            f"three for {percent(np.mean(ranks <= 3))}."
+        )
+
+    def places(self, measures: Any) -> dict[str, tuple[int, int, float, float]]:
+        """Place each of a network's `measures` among the networks of the likeliest kind.
+
+        Gives how many of them it exceeds, how many there are, and their least and greatest value.
+        """
+        alike = self.atlas.table.filter(pl.col("kind").is_in(self.kinds[:1]))
+        places = {}
+        for name in MEASURES:
+            theirs, own = alike[name].drop_nans().drop_nulls().to_numpy(), getattr(measures, name)
+            if len(theirs) and own == own:
+                places[name] = int((theirs < own).sum()), len(theirs), theirs.min(), theirs.max()
+        return places
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"finding": self.finding, **super().to_dict(), "method": self.method}
+
+
+def classify(
+    graph: GraphLike, *, atlas: Atlas | PathLike | None = None, rng: Seed = 0
+) -> Classification:
+    """Say which kinds of real network this one resembles, or that it is unlike any.
+
+    The network's traits allow for its size and density, and are compared with those of an atlas
+    of networks of known kind. The chances are calibrated by leaving each of those out in turn.
+
+    Parameters
+    ----------
+    graph : GraphLike
+        The network. Its largest component is used, without weights or direction.
+    atlas : Atlas or path, optional
+        Your own atlas, or its file. The default is the one that is shipped, of real networks
+        whose kinds are model-labelled.
+    rng : int or numpy.random.Generator, optional
+        Seed of the rewired copies that traits are taken against.
+
+    Returns
+    -------
+    Classification
+        The kinds with their chances, the nearest networks and the traits that decide.
+
+    See Also
+    --------
+    build_atlas : Make an atlas of your own networks.
+    explain : What process could have made the network.
+
+    Examples
+    --------
+    >>> import netogeny as ng
+    >>> classify(ng.WattsStrogatz(500, 10, 0).sample()).kinds
+    ()
+    """
+    atlas = as_atlas(atlas)
+    own = traits(main_component(as_graph(graph)), as_generator(rng))
+    fitted, held_out = atlas.discriminant, atlas.held_out
+    chances, distances = (
+        fitted.chances(own, held_out.sharpness),
+        fitted.distances(own, atlas.traits),
+    )
+    order = np.argsort(-chances, kind="stable")
+    p_value = standing(distances.min(), held_out.nearest).p_upper
+    # A small atlas cannot give a low p-value, but can still show a network far beyond its own.
+    unlike = p_value <= LEVEL or distances.min() > 2 * held_out.nearest.max()
+    centre = atlas.traits.mean(axis=0)
+    z = (own - centre) / (atlas.traits.std(axis=0) + 1e-9)
+    towards_kind = (fitted.means[order[0]] - centre) * (fitted.whitening**2).sum(axis=1)
+    deciding = np.argsort(-(abs(z) if unlike else towards_kind * (own - centre)))[:_DECIDING]
+    neighbours = atlas.table.select("name", "kind", pl.Series("distance", distances), "credit")
+    return Classification(
+        kinds=() if unlike else tuple(atlas.kinds[kind] for kind in order),
+        table=pl.DataFrame({"kind": atlas.kinds, "chance": chances})[order],
+        nearest=neighbours.sort("distance").head(_NEAREST),
+        deciding=pl.DataFrame({"trait": list(TRAITS.values()), "z": z})[deciding],
+        p_value=p_value,
+        traits=own,
+        atlas=atlas,
+    )

@@ -1,0 +1,163 @@
+"""The traits by which networks of any size and density are compared.
+
+All are taken on the largest component of the simple undirected graph. Each measure of structure is
+also taken as its excess over rewired copies, which have the same size and degrees, and those that
+size would decide, such as the mean distance, only so. Shares are put on a square-root scale, which evens out their noise.
+"""
+
+import math
+
+import numpy as np
+
+from netogeny.core.errors import NotApplicableError
+from netogeny.core.graph import Graph
+from netogeny.core.limits import graph_bytes
+from netogeny.core.parallel import parallel_map
+from netogeny.core.significance import affordable
+from netogeny.core.types import Array, Floats
+from netogeny.measures.clustering import transitivity, triangles
+from netogeny.measures.communities import best_modularity
+from netogeny.measures.connectivity import largest_component
+from netogeny.measures.cores import core_numbers
+from netogeny.measures.paths.distances import distances
+from netogeny.measures.paths.search_graph import giant_search_graph
+from netogeny.models.static.configuration import Configuration
+
+_OF_DEGREES = {
+    "mean_degree": "mean degree",
+    "density": "density",
+    "degree_spread": "spread of degrees",
+    "degree_skew": "skew of the log degrees",
+    "hub_size": "size of the largest hub",
+    "leaves": "share of leaves",
+    "chain_nodes": "share of nodes with two links",
+    "usual_degree": "share of nodes with the commonest degree",
+}
+_SIZE_FREE = {
+    "transitivity": "transitivity",
+    "clustering": "local clustering",
+    "hub_clustering": "clustering of hubs",
+    "clique_nodes": "share of nodes inside a clique",
+    "squares": "square closing",
+    "mixing": "degree mixing",
+    "twins": "share of nodes with a twin",
+    "modularity": "modularity",
+    "odd_cycles": "share of odd cycles",
+    "core": "depth of the core",
+}
+_SIZE_BOUND = {
+    "distance": "mean distance",
+    "rich_club": "linking among hubs",
+}
+TRAITS = (
+    _OF_DEGREES
+    | _SIZE_FREE
+    | {
+        f"excess_{name}": f"{title} for its degrees"
+        for name, title in (_SIZE_FREE | _SIZE_BOUND).items()
+    }
+)
+"""The title of each trait, by name, in the order of `traits`."""
+
+# In a smaller component, most traits are noise.
+FEWEST_NODES = 15
+# Paths that the share of closed squares is estimated from, which leaves an error under 0.4%.
+_PATHS = 20_000
+# Sources of the mean distance, which leave an error of a few percent.
+_SOURCES = 64
+# Rewired copies have about this many edges in all, and there are at most this many copies.
+_NULL_EDGES, _MOST_NULLS = 30_000, 8
+
+
+def main_component(graph: Graph) -> Graph:
+    """Give the largest component, as a simple graph with nothing else attached."""
+    simple = graph.simple
+    main = largest_component(Graph(simple.n_nodes, simple.edges))
+    if main.n_nodes < FEWEST_NODES:
+        raise NotApplicableError(
+            f"its largest component has {main.n_nodes} nodes, and {FEWEST_NODES} are needed to "
+            "compare it with other networks"
+        )
+    return main
+
+
+def traits(main: Graph, rng: np.random.Generator) -> Floats:
+    """Take the `TRAITS` of a `main_component`."""
+    null = Configuration(start=main, swaps_per_edge=10)
+
+    def structure(task: tuple[int, np.random.Generator]) -> list[float]:
+        copy, stream = task
+        return _structure(null.sample(rng=stream) if copy else main, stream)
+
+    streams = rng.spawn(1 + affordable(_NULL_EDGES, main.n_edges, 1, _MOST_NULLS))
+    memory = 3 * graph_bytes(main.n_nodes, main.n_edges)
+    own, *copies = np.array(parallel_map(structure, enumerate(streams), memory=memory))
+    return np.concatenate([_of_degrees(main), own[: len(_SIZE_FREE)], own - np.mean(copies, 0)])
+
+
+def _of_degrees(graph: Graph) -> list[float]:
+    # The small numbers added keep a regular graph's traits finite.
+    k, shares = graph.degrees, np.bincount(graph.degrees, minlength=3) / graph.n_nodes
+    centred = np.log(k) - np.log(k).mean()
+    return [
+        math.log(k.mean()),
+        math.log(k.mean() / graph.n_nodes),
+        math.log(k.std() / k.mean() + 0.02),
+        math.asinh(np.mean(centred**3) / (centred.std() + 0.05) ** 3),
+        math.log(k.max() / math.sqrt(k.sum())),
+        math.sqrt(shares[1]),
+        shares[2],
+        shares.max(),
+    ]
+
+
+def _structure(graph: Graph, rng: np.random.Generator) -> list[float]:
+    """Take `_SIZE_FREE` and then `_SIZE_BOUND`. A share of no nodes at all counts as 0."""
+    k, (tails, heads) = graph.degrees, graph.edges.T
+    local, hubs = triangles(graph) / np.maximum(k * (k - 1) / 2, 1), k >= np.quantile(k, 0.9)
+    log_k = np.log(k) - k @ np.log(k) / k.sum()
+    return [
+        math.sqrt(transitivity(graph)),
+        _root_mean(local[k > 1]),
+        _root_mean(local[hubs]),
+        _root_mean(local[k > 2] == 1),
+        _root_mean(_closed_squares(graph, rng)),
+        np.mean(log_k[tails] * log_k[heads]) / (k @ log_k**2 / k.sum() + 0.01),
+        _root_mean(_has_twin(graph, rng)[k > 1]),
+        best_modularity(graph, rng=rng),
+        math.log(_odd_cycles(graph) + 0.02),
+        math.log(core_numbers(graph).max()),
+        math.log(distances(graph, sources=_SOURCES, rng=rng).mean),
+        math.log(np.count_nonzero(hubs[tails] & hubs[heads]) + 1),
+    ]
+
+
+def _root_mean(values: Array) -> float:
+    return math.sqrt(values.sum() / max(len(values), 1))
+
+
+def _closed_squares(graph: Graph, rng: np.random.Generator) -> Array:
+    """Extend random edges by a step at each end, and say of each path whether it closes."""
+    indptr, indices = graph.adjacency
+    u, v = graph.edges[rng.integers(graph.n_edges, size=_PATHS)].T
+    a, b = (indices[indptr[end] + rng.integers(graph.degrees[end])] for end in (u, v))
+    arcs = np.arange(graph.n_nodes).repeat(graph.degrees) << 32 | indices
+    sought = np.sort((a.astype(np.int64) << 32 | b)[(a != v) & (b != u) & (a != b)])
+    return arcs[np.searchsorted(arcs[:-1], sought)] == sought
+
+
+def _has_twin(graph: Graph, rng: np.random.Generator) -> Array:
+    """Say of each node whether another has the same neighbours, by sums of random keys."""
+    indptr, indices = graph.adjacency
+    sums = np.add.reduceat(rng.integers(2**62, size=graph.n_nodes)[indices], indptr[:-1])
+    _, which, counts = np.unique(sums, return_inverse=True, return_counts=True)
+    return counts[which] > 1
+
+
+def _odd_cycles(graph: Graph) -> float:
+    """The share of the edges outside a breadth-first tree that close an odd cycle in it."""
+    giant = giant_search_graph(graph)
+    k = np.diff(giant.indptr)
+    level = giant.distances_from(int(k.argmax()))
+    odd = np.count_nonzero(level.repeat(k) == level[giant.indices]) / 2
+    return (odd + 1) / (len(giant.indices) / 2 - giant.n + 2)
