@@ -180,6 +180,19 @@ def test_a_users_weighted_measure_is_tested_against_the_same_weights(novel):
     assert found.row("top", "+strengths")["verdict"] == "fixed"
 
 
+def test_a_weight_is_a_length_only_where_it_is_called_one(novel, cli):
+    def observed(*options):
+        arguments = "--measures", "mean_distance", "modularity", "--samples", 3, "--json"
+        return cli("compare", "example:les-miserables", *options, *arguments).json["table"][0][
+            "observed"
+        ]
+
+    assert observed("--weighted") == pytest.approx(ng.mean_distance(novel))
+    assert observed("--length", "weight") == pytest.approx(ng.mean_distance(novel, weight="weight"))
+    with pytest.raises(ValueError, match="pass it as length"):
+        ng.compare(novel, measures="mean_distance", weight="weight")
+
+
 def test_a_users_directed_measure_is_tested_against_directed_graphs(friends):
     ng.register_measure("returned", directed=True)(lambda graph: mutual_degrees(graph)[0].sum())
     ng.register_measure("arcs")(lambda graph: graph.n_edges)

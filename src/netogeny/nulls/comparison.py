@@ -87,6 +87,7 @@ def compare(
     measures: Sequence[str] | None = None,
     keep: Keep = (),
     weight: str | None = None,
+    length: str | None = None,
     directed: bool = False,
     groups: NodeValues | None = None,
     samples: int | None = None,
@@ -105,7 +106,7 @@ def compare(
     models : sequence of Model, type or str, optional
         Families to fit (``ng.ErdosRenyi`` or ``"er"``) and models to use as they are
         (``ng.ErdosRenyi(100, c=4)`` or ``"er:n=100,c=4"``). The default is "er", "configuration"
-        and "ba", or only "configuration" with `keep`, `weight` or direction.
+        and "ba", or only "configuration" with `keep`, weights or direction.
     measures : sequence of str, optional
         Names of registered measures. The default covers clustering, mixing, distance and degrees,
         and direction if it is kept. With `weight` it is measures of strength, or of balance.
@@ -113,7 +114,9 @@ def compare(
         Rungs of the ladder of nulls to add, as in `rewire`. Each keeps the lower ones too, in the
         order "mutual", "strengths", "mixing", "triangles", "groups". "mutual" keeps direction.
     weight : str, optional
-        The edge attribute for every measure that can use one. Distances take it as a length.
+        The edge attribute that gives the strength of a tie, for every measure but distances.
+    length : str, optional
+        The edge attribute that gives the length of an edge, for distances.
     directed : bool, default False
         Whether to keep direction, give every measure the directed graph, and add the rung "mutual".
     groups : str, array_like or mapping, optional
@@ -166,26 +169,26 @@ def compare(
     prepared(given)
     if FLAG("directed", directed) and not given.directed:
         raise NotApplicableError("the network is undirected; read it as directed (--directed)")
-    for name in names or ():
-        if lack := measure_named(name).missing_from(given, weight):
-            raise NotApplicableError(lack)
 
     words = [keep] if isinstance(keep, str) else list(keep or ())
     if "strengths" in words and names is None:
         weight = weight or "weight"
     starts = [model.start for model in candidates or () if isinstance(model, Configuration)]
     directed = directed or any(start is not None and start.directed for start in starts)
+    taking = _Taking(weight, length, directed)
+    taking.check(given, names or ())
     wanted = directed or "mutual" in words or any(measure_named(n).directed for n in names or ())
-    graph = _simple(given, names, weight, "strengths" in words, wanted)
+    graph = _simple(given, names or (), taking, "strengths" in words, wanted)
     keep = checked_keep(words or ["mutual"] * (directed and not candidates), graph)
     if groups is not None and "groups" not in keep:
         raise ValueError("groups goes only with keep='groups'")
     if candidates is None:
-        candidates = ["configuration"] if keep or weight or graph.directed else DEFAULT_MODELS
+        candidates = (
+            ["configuration"] if keep or weight or length or graph.directed else DEFAULT_MODELS
+        )
 
     observing, fitting = rng.spawn(2)
     fitted = fit_models(graph, candidates, fitting) | rungs_above(graph, keep, weight, groups)
-    taking = _Taking(weight, directed)
     observe = partial(taking.take, work=DISTANCE_WORK, graph=graph, rng=observing)
     return compare_fitted(graph, observe, fitted, names, samples, rng, executor, taking=taking)
 
@@ -199,13 +202,28 @@ class _Taking:
     """
 
     weight: str | None = None
+    length: str | None = None
     directed: bool = False
     source: Graph | None = None
 
+    def attribute(self, name: str) -> str | None:
+        """Name the edge attribute that a measure reads, if any."""
+        return measure_named(name).weight_used(self.length if name in DISTANCES else self.weight)
+
+    def check(self, graph: Graph, names: Sequence[str]) -> None:
+        """Refuse measures that the network cannot give, or that leave a weight's meaning open."""
+        if self.weight and not self.length and names and set(names) <= set(DISTANCES):
+            raise ValueError(
+                f"distances do not use weight; if {self.weight!r} is a length, pass it as length"
+            )
+        for name in names:
+            if lack := measure_named(name).missing_from(graph, self.attribute(name)):
+                raise NotApplicableError(lack)
+
     def routed(self, names: Sequence[str]) -> bool:
         """Whether any of these measures searches by lengths or along arcs."""
-        searching = (measure_named(name) for name in names if name in DISTANCES)
-        return any(measure.directed or measure.weight_used(self.weight) for measure in searching)
+        searching = (name for name in names if name in DISTANCES)
+        return any(self.length or measure_named(name).directed for name in searching)
 
     def take(
         self, names: list[str], work: float, graph: Graph, rng: np.random.Generator
@@ -218,11 +236,10 @@ class _Taking:
         sources = source_count(graph, work, self.routed(names)) if sampled else None
         values = {}
         for name in names:
-            measure = measure_named(name)
-            weighted = measure.weight_used(self.weight) is not None
-            whole = self.directed or measure.directed or weighted or not graph.directed
+            weighted = (attribute := self.attribute(name)) is not None
+            whole = self.directed or measure_named(name).directed or weighted or not graph.directed
             seen = graph if whole else graph.simple
-            value = evaluate(seen, [name], sources=sources, weight=self.weight, rng=rng)[name]
+            value = evaluate(seen, [name], sources=sources, weight=attribute, rng=rng)[name]
             values[name] = 0.0 if abs(value) < _ROUNDING and not weighted else value
         return values
 
@@ -247,9 +264,10 @@ def compare_fitted(
 
     if names is None and taking.weight is not None:
         signed = (edge_weights(graph, taking.weight, "signed") < 0).any()
-        usual = ("balance",) if signed else _WEIGHTED_MEASURES
+        usual: tuple[str, ...] = ("balance",) if signed else _WEIGHTED_MEASURES
+        usual += ("mean_distance",) * (taking.length is not None)
         names = _default_measures(graph, models, usual, dear=False)
-    cost = Cost(graph, models.values(), names, taking.routed(names or ()))
+    cost = Cost(graph, models.values(), names, taking.routed(names or _DEFAULT_MEASURES))
     names = names or _default_measures(graph, models, _DEFAULT_MEASURES, dear=cost.dear)
     observed, normal = observe(names), graph.n_edges >= NORMAL_EDGES
     samples = samples or cost.samples(names, brief)
@@ -267,7 +285,7 @@ def compare_fitted(
         for name in names:
             columns[name] += (values := [one[name] for one in drawn])
             place = standing(observed[name], values)
-            weighted = measure_named(name).weight_used(taking.weight) is not None
+            weighted = taking.attribute(name) is not None
             value, caveat = (math.nan, None) if weighted else theory.predict(name)
             verdict = _verdict(place, normal)
             reason = _reason(name, place) if verdict == "undefined" else None
@@ -276,7 +294,7 @@ def compare_fitted(
         notes.append(model.misfit(graph))
         if isinstance(model, Configuration) and model.method == "uniform":
             notes.append(model.mixing().sentence)
-    notes += _notes(graph, names, taking.weight, samples, normal)
+    notes += _notes(graph, names, taking, samples, normal)
     rows.sort(key=lambda row: names.index(str(row["measure"])))
     return Comparison(
         table=pl.DataFrame(rows, schema_overrides={"caveat": pl.String, "reason": pl.String}),
@@ -286,6 +304,7 @@ def compare_fitted(
         notes=tuple(dict.fromkeys(filter(None, notes))),
         simulated=pl.DataFrame(columns),
         weight=taking.weight,
+        length=taking.length,
     )
 
 
@@ -316,15 +335,13 @@ def _names(measures: Sequence[str]) -> list[str]:
 
 
 def _simple(
-    graph: Graph, names: list[str] | None, weight: str | None, strengths: bool, directed: bool
+    graph: Graph, names: Sequence[str], taking: _Taking, strengths: bool, directed: bool
 ) -> Graph:
     """Simplify the network, merging the weights that are used as their measures would."""
-    used = {name: measure_named(name).weight_used(weight) for name in names or ()}
-    lengths = {attribute for name, attribute in used.items() if name in DISTANCES}
+    kept = taking.weight or ("weight" if strengths else None)
     simple = graph.simplified(directed=directed) if directed else graph.simple
-    kept = weight or ("weight" if strengths else None)
-    for attribute in sorted(filter(None, {kept, *used.values()})):
-        meaning: Meaning = "length" if attribute in lengths else "signed"
+    for attribute in sorted(filter(None, {kept, taking.length, *map(taking.attribute, names)})):
+        meaning: Meaning = "length" if attribute == taking.length else "signed"
         merged = weighted_simple(graph, attribute, meaning, directed=directed)
         simple = simple.with_attributes(edges={attribute: merged.edge_attributes[attribute]})
     return simple
@@ -369,16 +386,14 @@ def _reason(name: str, place: Standing) -> str:
 
 
 def _notes(
-    graph: Graph, names: list[str], weight: str | None, samples: int, normal: bool
+    graph: Graph, names: list[str], taking: _Taking, samples: int, normal: bool
 ) -> list[str]:
     notes = []
-    used = {name: measure_named(name).weight_used(weight) for name in names}
+    used = {name: taking.attribute(name) for name in names}
     for attribute in dict.fromkeys(filter(None, used.values())):
         titles = listed([measure_named(name).title for name in names if used[name] == attribute])
-        lengths = any(used.get(name) == attribute for name in DISTANCES)
         notes.append(
-            f"The edge attribute {attribute!r} weights the {titles}"
-            f"{', and distances take it as a length' if lengths else ''}. Its values are shuffled "
+            f"The edge attribute {attribute!r} is used in the {titles}. Its values are shuffled "
             "over the edges of each random graph, unless that keeps strengths or is a projection."
         )
     if graph.sides is not None:

@@ -50,8 +50,8 @@ class Comparison(Result):
         What a reader should know about the models and the samples.
     simulated : polars.DataFrame
         Every sample's values.
-    weight : str or None
-        The edge attribute that measures were asked to use.
+    weight, length : str or None
+        The edge attributes that were asked for as strengths and as lengths.
 
     See Also
     --------
@@ -74,6 +74,7 @@ class Comparison(Result):
     notes: tuple[str, ...]
     simulated: "pl.DataFrame" = field(repr=False)
     weight: str | None = None
+    length: str | None = None
 
     def row(self, measure: str, model: str) -> dict[str, Any] | None:
         """Look up one row of the table.
@@ -116,7 +117,8 @@ class Comparison(Result):
         if not isinstance(null, Configuration) or null.start is None:
             return None
         clustering, distance = (self.row(name, null.name) for name in MEASURES)
-        if not clustering or not distance or null.keep or null.start.directed or self.weight:
+        plain = not (null.keep or null.start.directed or self.weight or self.length)
+        if not (clustering and distance and plain):
             return None
         return small_world_of(null, clustering, distance)
 

@@ -15,6 +15,7 @@ def compare(
     keep: KeepOption = None,
     groups: str | None = None,
     weighted: Annotated[bool, Parameter(negative=())] = False,
+    length: str | None = None,
     samples: Count | None = None,
     output: Output = None,
     reading: Reading = Reading(),
@@ -36,7 +37,9 @@ def compare(
     groups
         The node attribute whose groups are kept. The default is the network's communities.
     weighted
-        Use the weights in every measure that can, as --weight does. Distances take them as lengths.
+        Take the weights as the strengths of ties, and by default measure those.
+    length
+        The edge attribute that distances take as the length of an edge.
     samples
         Graphs to draw from each model. The default adapts to the size of the network.
     """
@@ -48,7 +51,8 @@ def compare(
         models or None,
         measures=measures,
         keep=keep,
-        weight="weight" if weighted or reading.weight else None,
+        weight="weight" if weighted else None,
+        length=length,
         directed=bool(reading.directed) and graph.directed,
         groups=groups,
         samples=samples,
