@@ -99,7 +99,7 @@ def degree_by_age(
     final, reached, running, tracks = (np.array(part) for part in zip(*found, strict=True))
     n, names = steps.graph.n_nodes, steps.graph.names
     by_node = {
-        "node": _label_column(names),
+        "node": label_column(names),
         "rank": np.arange(1, n + 1),
         "born": time_column(steps.node_times),
         "age": _final_ages(steps),
@@ -108,7 +108,7 @@ def degree_by_age(
     }
     followed, now = np.repeat(chosen, len(grid)), np.tile(grid.nodes, len(chosen))
     through_time = {
-        "node": _label_column(names[followed]),
+        "node": label_column(names[followed]),
         "time": time_column(np.tile(grid.times, len(chosen))),
         "nodes": now,
         **_degree_columns(tracks),
@@ -227,5 +227,6 @@ def _chosen(graph: Graph, labels: Iterable[Any] | None) -> Int64s:
         raise ValueError(f"nodes must be labels of the network; got {missing}") from None
 
 
-def _label_column(names: Array) -> Array | list[str]:
+def label_column(names: Array) -> Array | list[str]:
+    """Nodes' labels in a type that a data frame takes."""
     return names if names.dtype.kind in "iu" else [str(name) for name in names.tolist()]

@@ -19,7 +19,7 @@ from netogeny.core.seeds import as_generator
 from netogeny.core.types import GraphLike, Seed
 from netogeny.growth.causes import checks, sentences
 from netogeny.growth.causes.choices import Choices, read_choices
-from netogeny.growth.causes.design import POWER, SHIFT, affordable_groups, build_design
+from netogeny.growth.causes.design import POWER, SHIFT, WORK, affordable_groups, build_design
 from netogeny.growth.causes.kernel_shape import Interval, KernelFit, by_degree, held, kernel_fit
 from netogeny.growth.causes.likelihood import Fit, fit
 from netogeny.growth.causes.likeness import OwnCause, attribute_causes, own_causes
@@ -31,9 +31,10 @@ from netogeny.measures.projection import with_sides
 if TYPE_CHECKING:
     import polars as pl
 
-# The work of a fit, in pairs of a choice and a candidate, with the memory that each takes in all
-# the fits that are alive at once. `analyze` and `explain` spend the share after them.
-_WORK, _BYTES_A_PAIR, _QUICK_EFFORT = 6e6, 250, 0.12
+# The memory that a pair of a choice and a candidate takes in all the fits that are alive at once.
+_BYTES_A_PAIR = 250
+# `analyze` and `explain` spend this share of the usual work, which is a second or two.
+_QUICK_EFFORT = 0.12
 # Rules within this much log-likelihood, after Akaike's penalty, are not told apart.
 _DECISIVE = 5.0
 # Ties are mentioned when the largest moment holds this share of the links.
@@ -197,7 +198,7 @@ def attachment_kernel(
 
     FLAG("newcomers_only", newcomers_only)
     FLAG("ordered", ordered)
-    work, rng = _WORK * Number(0, above=True)("effort", effort), as_generator(rng)
+    work, rng = WORK * Number(0, above=True)("effort", effort), as_generator(rng)
     own = own_causes({} if causes is None else causes)
     if taken := [cause.name for cause in own if ingredient_of(cause.name)]:
         raise ValueError(f"causes must not take the name of a built-in cause; got {taken[0]!r}")
@@ -205,7 +206,7 @@ def attachment_kernel(
     choices = choices.of_newcomers() if newcomers_only else choices
     pair_causes = [*attribute_causes(choices, attributes), *own]
     require_memory(_BYTES_A_PAIR * min(work, len(choices.links) * len(choices.born)), "the fit")
-    nodes = affordable_groups(choices, work, rng, everyone=bool(pair_causes))[0]
+    nodes = affordable_groups(choices, work, rng, pair_causes)[0]
     design = build_design(choices, nodes, pair_causes)
     whole = fit([design])
     if "preference" not in (found := sizes(whole)):

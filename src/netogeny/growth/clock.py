@@ -41,7 +41,7 @@ def moment_name(times: Array, which: int) -> str:
     return str(times[which].astype(f"M8[{unit}]")).replace("T", " ")
 
 
-def parse_times(given: ArrayLike, like: Array) -> Array:
+def parse_times(given: ArrayLike, like: Array, name: str = "at") -> Array:
     """Read a user's times, or their text, on the clock of `like`. Unix times take dates too."""
     dated, ticks = like.dtype.kind in "mM", ticks_per_second(like)
     times = np.atleast_1d(np.asarray(given))
@@ -56,5 +56,5 @@ def parse_times(given: ArrayLike, like: Array) -> Array:
     kinds = like.dtype.kind if dated else "iuf"
     if times.ndim != 1 or not times.size or times.dtype.kind not in kinds or np.isnan(times).any():
         wanted = "dates such as 2004-06-30" if dated else "numbers"
-        raise ValueError(f"at must be {wanted}, as the network's times are; got {given!s}")
+        raise ValueError(f"{name} must be {wanted}, as the network's times are; got {given!s}")
     return times

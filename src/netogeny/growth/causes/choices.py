@@ -23,6 +23,8 @@ _WRONG_WAY = 10
 # Targets of one moment are in no real order if this share of them rise, or fall. Attachment with
 # triangle closing, whose first target tends to be the oldest, gives about two thirds.
 _SORTED = 0.9
+# So many nodes born at one moment are enough to be compared with one another.
+_COHORT = 10
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,19 @@ class Choices:
             returned[:] = True
             returned[np.unique(ends[:, 0] << 32 | ends[:, 1], return_index=True)[1]] = False
         return returned
+
+    @cached_property
+    def usual_head_start(self) -> Floats:
+        """For each node, the mean of ln(1 + links received at birth) in its cohort.
+
+        Where times are years, those links tell of a node's fitness only beside the others of its
+        year. It is 0 in a cohort too small to have a mean.
+        """
+        targets, cohort = self.links[:, 1], self.born + 1
+        at_birth = targets[self.births[targets] == self.clock[self.moment]]
+        sums = np.bincount(cohort, np.log1p(np.bincount(at_birth, minlength=len(cohort))))
+        sizes = np.bincount(cohort, self.eligible)
+        return (sums / np.maximum(sizes, 1) * (sizes >= _COHORT))[cohort]
 
     def of_newcomers(self) -> "Choices":
         """Count only the choices that newcomers made."""

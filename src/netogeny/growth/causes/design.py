@@ -8,6 +8,7 @@ the whole history would be too much work, the fit takes a random subset of the t
 links that they ever gained.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -22,6 +23,9 @@ from netogeny.growth.causes.choices import Choices
 from netogeny.growth.causes.likeness import PairCause
 
 FEWEST_CHOICES = 20
+WORK = 6e6
+"""The usual limit on a fit's work, in pairs of a choice and a candidate."""
+
 POWER, SHIFT = 0, 1
 """The columns of the power and of ln(least degree + offset), which is no linear coefficient."""
 
@@ -46,12 +50,15 @@ class Basis:
 
     Degrees below `least` count as that. Classes of age are cut at `ages`, and class j has the
     terms `age_terms[j]`. The logarithms of 1 + recent links, times `recency`, are terms too.
+    `closing` holds the means, over links that closed a triangle, of the target's ln(1 + degree) and
+    first age term, and of the chooser's reach.
     """
 
     least: int
     ages: Floats
     age_terms: Floats
     recency: Floats
+    closing: Floats
 
 
 @dataclass(frozen=True)
@@ -119,7 +126,7 @@ class Design:
 
 
 def affordable_groups(
-    choices: Choices, work: float, rng: np.random.Generator, *, everyone: bool = False
+    choices: Choices, work: float, rng: np.random.Generator, pair_causes: Sequence[PairCause] | None
 ) -> list[Int64s]:
     """Deal the candidates into random groups, of which one takes about so much `work`."""
     rows = _usable(choices)
@@ -130,13 +137,18 @@ def affordable_groups(
         )
     nodes = rng.permutation(np.flatnonzero(choices.eligible))
     probes = rows[even_rows(len(rows), _PROBES)]
-    pairs, steps = replay.pair_counts(choices, probes, everyone=everyone)
+    pairs = steps = 0
+    if pair_causes is not None:
+        pairs, steps = replay.pair_counts(choices, probes, everyone=bool(pair_causes))
     gains = np.bincount(choices.links[rows, 1], minlength=len(choices.born))[nodes].cumsum()
     count = np.arange(1, len(nodes) + 1)
     cost = gains * (pairs + _STEP_WORK * steps) / len(probes) * count / len(nodes)
     cost += _NODE_WORK * count + _LINK_WORK * choices.graph.degrees[nodes].cumsum()
     size = max(cost.searchsorted(work), gains.searchsorted(50 * FEWEST_CHOICES), FEWEST_CHOICES) + 1
-    return [np.sort(nodes[first : first + size]) for first in range(0, len(nodes), size)]
+    rest = (
+        np.array_split(nodes[size:], math.ceil(len(nodes) / size) - 1) if size < len(nodes) else []
+    )
+    return [np.sort(group) for group in (nodes[:size], *rest)]
 
 
 def build_design(
@@ -148,6 +160,8 @@ def build_design(
     """Lay out the choices of `nodes`. With `pair_causes` None, nothing concerns pairs at all."""
     rows = _usable(choices)
     rows = rows[np.isin(choices.links[rows, 1], nodes, kind="table")]
+    if not len(rows):
+        raise NotApplicableError("none of these nodes was ever chosen")
     choosers, targets = choices.links[rows].T
     aged = choices.clock[choices.moment[rows]] - choices.births[targets]
     ages = _age_classes(aged, choices.clock[-1]) if basis is None else basis.ages
@@ -160,23 +174,37 @@ def build_design(
     first_spell[nodes] = spells.node.searchsorted(np.arange(len(nodes)))
     replay.find_spells(pairs.indptr, pairs.node, first_spell, spells.stop, spell)
     picked, allowed = pairs.indptr[:-1], pairs.tie != replay.BARRED
-    basis = basis or _basis(spells, spell[picked], ages, aged)
+    shared, sizes = pairs.shared * allowed, np.diff(pairs.indptr)
+    # A chooser's reach is the log of its paths of two edges, over the links of the whole network.
+    paths = np.add.reduceat(shared, picked, dtype=float) * choices.eligible.sum() / len(nodes)
+    reach = np.log(np.maximum(paths, 1) / (rows + 1))
+    basis = basis or _basis(spells, spell[picked], ages, aged, reach, shared[picked] > 0)
 
+    head_start = np.log1p(spells.head_start) - choices.usual_head_start[nodes][spells.node]
     by_node = {
         "preference": np.zeros((len(spells.node), 2)),
         "ageing": basis.age_terms[spells.age_class],
         "recency": np.log1p(spells.recent) @ basis.recency,
         # What shows of a node's fitness apart from the links that count as choices.
-        "fitness": np.log1p(np.column_stack([spells.head_start, spells.out_degree])),
+        "fitness": np.column_stack([head_start, np.log1p(spells.out_degree)]),
     }
     by_pair: dict[str, list[Array]] = {}
     if pair_causes is not None and choices.graph.sides is None:
-        traits = [np.log1p(spells.degree), by_node["ageing"][:, 0]]
-        by_pair["closure"] = _closure(pairs.shared * allowed, picked, spell, traits)
+        traits = np.log1p(spells.degree), by_node["ageing"][:, 0], reach
+        degree, age, reach = (
+            (trait - mean).astype(np.float32)
+            for trait, mean in zip(traits, basis.closing, strict=True)
+        )
+        # Beyond one shared neighbour and further ones, three terms describe following a path, which
+        # pays no heed to degree or age and spreads over all paths. Without them, such links would
+        # distort the power and the ageing that hold among strangers.
+        near, further = shared > 0, np.log(np.maximum(shared, 1), dtype=np.float32)
+        following = degree[spell], age[spell], reach.repeat(sizes)
+        by_pair["closure"] = [near, further, *(near * term for term in following)]
         if choices.graph.directed:
             by_pair["reciprocity"] = [pairs.tie == replay.RECIPROCAL]
     if pair_causes:
-        sizes, when = np.diff(pairs.indptr), choices.time_of(rows)
+        when = choices.time_of(rows)
         # A function need not be defined for a node and itself, so barred rows repeat the target.
         others = np.where(allowed, pairs.node, targets.repeat(sizes))
         for cause in pair_causes:
@@ -209,7 +237,9 @@ def _age_classes(aged: Floats, oldest: float) -> Floats:
     return youngest * np.exp(np.arange(0, max(span, step), step))
 
 
-def _basis(spells: replay.Spells, chosen: Int32s, ages: Floats, aged: Floats) -> Basis:
+def _basis(
+    spells: replay.Spells, chosen: Int32s, ages: Floats, aged: Floats, reach: Floats, near: Bools
+) -> Basis:
     offered = np.bincount(spells.degree, spells.stop - spells.start).cumsum()
     least = int(offered.searchsorted(_RAREST * offered[-1]))
     # A class stands for the mean age of its targets, which is exact where times are whole years.
@@ -224,7 +254,9 @@ def _basis(spells: replay.Spells, chosen: Int32s, ages: Floats, aged: Floats) ->
     memories = np.eye(len(replay.MEMORIES))
     memories[:, 0] = 1 / len(memories)
     recency = memories @ _apart_from_first(np.log1p(spells.recent[chosen]) @ memories)
-    return Basis(least, ages, curve @ _apart_from_first(curve[classes]), recency)
+    traits = np.column_stack([np.log1p(spells.degree[chosen]), curve[classes, 0], reach])
+    closing = (traits[near] if near.any() else traits).mean(axis=0)
+    return Basis(least, ages, curve @ _apart_from_first(curve[classes]), recency, closing)
 
 
 def _apart_from_first(chosen: Floats) -> Floats:
@@ -236,18 +268,3 @@ def _apart_from_first(chosen: Floats) -> Floats:
     if (spread := centred[:, 0] @ centred[:, 0]) > 1e-9:
         mix[0, 1:] = -(centred[:, 0] @ centred[:, 1:]) / spread
     return mix
-
-
-def _closure(shared: Int32s, picked: Int64s, spell: Int32s, traits: list[Floats]) -> list[Array]:
-    """One shared neighbour, further ones, and how degree and age count among friends of friends.
-
-    Following a path pays no heed to the degree or age of where it ends. Without those last terms,
-    such links would dilute the power and the ageing that hold among strangers.
-    """
-    near, counts = shared > 0, np.maximum(shared, 1).astype(np.float32)
-    closing = spell[picked[near[picked]]]
-    columns = [near, np.log(counts)]
-    for trait in traits:
-        centred = trait - (trait[closing] if len(closing) else trait).mean()
-        columns.append(centred.astype(np.float32)[spell] * near)
-    return columns

@@ -27,7 +27,7 @@ VARIANCE, SHAPE = -2, -1
 
 # Below the first variance, finite differences fail. Below the second, the shape has no effect.
 LEAST_VARIANCE, _FAINT_VARIANCE = 1e-3, 0.06
-_LAW_BOUNDS = np.array([[LEAST_VARIANCE, -0.6], [25.0, 2.5]])
+LAW_BOUNDS = np.array([[LEAST_VARIANCE, -0.6], [25.0, 2.5]])
 # The trend in the rates is linear between these shares of the choices.
 _TREND_KNOTS = np.array([0, 0.03, 0.12, 0.35, 0.65, 1])
 # Priors keep the fit finite where the data say nothing. They are normal, with these standard
@@ -36,8 +36,8 @@ _SIZE_SD, _BEND_SD, _SHAPE_SD, _USUAL_SHAPE = 10.0, 2.0, 0.8, 0.3
 # The offset trades off against the power. Its prior is Student's t with 3 degrees of freedom on
 # ln(least degree + offset), around the offset 0, or 1 if nodes without links can be chosen.
 _SHIFT_SCALE = 0.4
-# The fit stops when a step promises less log-likelihood than this, which is 0.1 standard errors.
-_TOLERANCE, _MOST_STEPS = 0.005, 40
+# The fit stops when a step promises less log-likelihood than this, which is 0.2 standard errors.
+_TOLERANCE, _MOST_STEPS = 0.02, 40
 
 
 class Weights(NamedTuple):
@@ -258,7 +258,7 @@ class _Problem:
         for _ in range(8):
             parameters = point.parameters + length * step
             if parameters[VARIANCE] or point.parameters[VARIANCE]:
-                parameters[VARIANCE:] = parameters[VARIANCE:].clip(*_LAW_BOUNDS)
+                parameters[VARIANCE:] = parameters[VARIANCE:].clip(*LAW_BOUNDS)
             with np.errstate(all="ignore"):
                 trial = self.evaluate(parameters, point.guess)
             if point.objective < trial.objective < math.inf:
@@ -372,7 +372,7 @@ def _covariance(local: _Derivatives, parameters: Floats, free: Bools) -> Floats:
     if faint:
         ridge = -covariance @ local.information[VARIANCE]
         ridge[VARIANCE] = 1
-        spread = max(np.sum((local.node_scores @ ridge) ** 2), _LAW_BOUNDS[1, 0] ** -2)
+        spread = max(np.sum((local.node_scores @ ridge) ** 2), LAW_BOUNDS[1, 0] ** -2)
         covariance += np.outer(ridge, ridge) / spread
     return covariance
 
@@ -384,8 +384,8 @@ def _newton_step(gradient: Floats, information: Floats, parameters: Floats, free
         pull = gradient - information[:, ~moving] @ step[~moving]
         step[moving] = _inverse(information[np.ix_(moving, moving)]) @ pull[moving]
         wanted = parameters[VARIANCE:] + step[VARIANCE:]
-        past = moving[VARIANCE:] & (wanted != wanted.clip(*_LAW_BOUNDS))
+        past = moving[VARIANCE:] & (wanted != wanted.clip(*LAW_BOUNDS))
         if not past.any():
             return step
-        step[VARIANCE:][past] = (wanted.clip(*_LAW_BOUNDS) - parameters[VARIANCE:])[past]
+        step[VARIANCE:][past] = (wanted.clip(*LAW_BOUNDS) - parameters[VARIANCE:])[past]
         moving[VARIANCE:] &= ~past

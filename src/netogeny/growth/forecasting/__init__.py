@@ -1,0 +1,1 @@
+"""Growing a real network onward by the rule fitted to its history."""
