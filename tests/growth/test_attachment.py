@@ -17,7 +17,7 @@ def grown(n=800, with_attributes=False, **rule):
 
 
 def assert_recovered(kernel, **truth):
-    """Each size is within three standard errors, absent causes included, and true ones are found."""
+    """Every size is within three standard errors of the truth, and true causes are found."""
     for cause, size, low, high, verdict, *_ in kernel.causes.rows():
         wanted = truth.get(cause.split(" ")[0], 0)
         assert abs(size - wanted) < 0.77 * (high - low) + 0.2 * (cause == "fitness"), cause

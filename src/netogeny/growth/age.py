@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from netogeny.core.checks import Whole
+from netogeny.core.errors import NotApplicableError
 from netogeny.core.graph import Graph
 from netogeny.core.result import Result
 from netogeny.core.types import Array, Floats, Int64s, Seed
@@ -74,10 +75,28 @@ def degree_by_age(
 
     Parameters
     ----------
-    nodes
+    network : network, Model or str
+        A network with times, or a growth model or its spec.
+    nodes : iterable, optional
         Labels of the nodes to follow through time; by default the 1st, 10th, 100th, ... to arrive.
-    cohorts
+    cohorts : int, default 25
         The most groups to form: of equal size, or for a growth model growing geometrically.
+    replicates : int, default 1
+        The number of runs of a model to average.
+    rng : int or numpy.random.Generator, optional
+        The seed.
+    executor : concurrent.futures.Executor, optional
+        Where to make the runs; threads by default.
+
+    Returns
+    -------
+    DegreeByAge
+        Degrees by node, by birth cohort, by age and through time, beside the mean field.
+
+    See Also
+    --------
+    evolve : The exponent of degree against age, with other growth laws.
+    attachment_kernel : Whether age or degree is what draws links.
 
     Examples
     --------
@@ -90,7 +109,7 @@ def degree_by_age(
     if len(runs) > 1 and runs.first.births is None:
         raise ValueError(f"replicates needs a growth model; {runs.label} gives its nodes no births")
     if not runs.first.n_nodes:
-        raise ValueError("the network has no nodes")
+        raise NotApplicableError("the network has no nodes")
     steps, theory = ageing(runs.first), runs.theory
     stops = cohort_stops(steps, Whole(2)("cohorts", cohorts))
     chosen, grid = _chosen(steps.graph, nodes), steps.spaced(_POINTS)

@@ -337,7 +337,7 @@ def _method(whole: Fit) -> str:
     degree = "in-degree" if design.choices.graph.directed else "degree"
     return (
         f"The effects of {degree} and of the other causes were fitted together, with hidden "
-        f"fitness integrated out, to {len(design.rows):,} choices among the nodes present at the time"
-        f"{subset}; the 95% intervals allow for bursts and for many links of one node, and the fit "
-        "was repeated with shuffled times."
+        f"fitness integrated out, to {len(design.rows):,} choices among the nodes present at the "
+        f"time{subset}; the 95% intervals allow for bursts and for many links of one node, and the "
+        "fit was repeated with shuffled times."
     )

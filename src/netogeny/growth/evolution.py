@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from netogeny.core.errors import NotApplicableError
 from netogeny.core.graph import Graph
 from netogeny.core.provenance import Provenance
 from netogeny.core.result import Result
@@ -18,6 +19,7 @@ from netogeny.core.types import Array, Floats, Int64s, Seed
 from netogeny.growth import age
 from netogeny.growth.clock import as_dates, ticks_per_second
 from netogeny.growth.history import Every, history
+from netogeny.growth.laws import growth_laws
 from netogeny.growth.trajectories import STANDARD, Budget, Columns, Wanted, follow, named_measures
 from netogeny.nulls.runs import Network, Runs, over_runs
 
@@ -43,8 +45,10 @@ class Course:
         The final `share` of nodes with each `degree` or more, and the limit in `theory`.
     cohorts
         Final degree by birth cohort, as in `DegreeByAge`.
+    laws
+        Its rows of `Evolution.laws`.
     kind
-        Whether those two tables are of the degree or, for a directed network, the in-degree.
+        Whether `degrees` and `cohorts` are of the degree or, for a directed network, the in-degree.
     clock
         What `time` counts: the network's own ``"time"``, a model's ``"step"`` or the ``"edge"``.
     exponent
@@ -61,6 +65,7 @@ class Course:
     table: "pl.DataFrame"
     degrees: "pl.DataFrame"
     cohorts: "pl.DataFrame"
+    laws: "pl.DataFrame"
 
 
 @dataclass(frozen=True)
@@ -84,6 +89,19 @@ class Evolution(Result):
             ]
         return pl.concat(tables, how="diagonal_relaxed")
 
+    @property
+    def laws(self) -> "pl.DataFrame":
+        """Each `network`'s growth laws: the `estimate` with its 95% interval, beside `theory`.
+
+        They are the exponents of average clustering and of the edges against the nodes, the slope
+        of mean distance against ln n, and the exponent of degree against n over order of arrival.
+        """
+        import polars as pl
+
+        return pl.concat(
+            c.laws.select(pl.lit(c.network).alias("network"), "*") for c in self.courses
+        )
+
 
 def evolve(
     networks: Network | Sequence[Network] | Mapping[str, Network],
@@ -100,10 +118,40 @@ def evolve(
 ) -> Evolution:
     """Follow networks and models through growth, each model over `replicates` independent runs.
 
-    `networks` is a network, a model or its spec, a list of these, or a mapping from names to them.
-    The other options are those of `trajectory`, and so is the cost of a run; the runs share its
-    budget for exact distances. Unless `every`, `at` or `points` is given, a history of more than
-    25,000 steps is measured at 100 points.
+    Parameters
+    ----------
+    networks : network, Model, str, list or mapping
+        A network, a model or its spec, a list of these, or a mapping from names to them.
+    measures : str, callable, list or mapping, optional
+        What to measure, as for `trajectory`. The default is ten standard measures.
+    replicates : int, default 1
+        The number of runs of each model. A real network has only one.
+    every : {"step", "edge"}, optional
+        Measure after every step or every edge. Unless this, `at` or `points` is given, a history of
+        more than 25,000 steps is measured at 100 points.
+    at : array_like, optional
+        Measure at these times only.
+    points : int, optional
+        Measure this many times only, at gaps that widen geometrically.
+    exact : bool, default False
+        Search distances from every node, however long that takes. Otherwise the runs share the
+        budget of one `trajectory`.
+    sources : int, optional
+        Estimate distances from about this many random sources.
+    rng : int or numpy.random.Generator, optional
+        The seed.
+    executor : concurrent.futures.Executor, optional
+        Where to make the runs; threads by default.
+
+    Returns
+    -------
+    Evolution
+        The measures through growth, the final degrees, and the growth laws beside theory.
+
+    See Also
+    --------
+    trajectory : The same for one network, as a plain table.
+    forecast : Grow a network onward.
 
     Examples
     --------
@@ -148,7 +196,7 @@ def _course(
 
     graph, theory = runs.first, runs.theory
     if not graph.n_nodes:
-        raise ValueError(f"{name} has no nodes")
+        raise NotApplicableError(f"{name} has no nodes")
     steps = age.ageing(graph)
     if all(option is None for option in rows) and len(steps) > _MOST_STEPS:
         rows = rows._replace(points=_POINTS)
@@ -168,6 +216,8 @@ def _course(
     table = tables[0] if len(tables) == 1 else _averaged(tables, list(wanted))
     if graph.times is not None and (ticks := ticks_per_second(table["time"].to_numpy())):
         table = table.with_columns(date=as_dates(table["time"].to_numpy(), ticks))
+    by_cohort = age.cohort_table(steps, theory, stops, cohorts)
+    by_run = [by_cohort.with_columns(degree=means) for means in cohorts]
     own_times = graph.times is not None and runs.model is None
     return Course(
         network=name,
@@ -179,7 +229,8 @@ def _course(
         provenance=graph.simple.provenance,
         table=table,
         degrees=pl.DataFrame({"degree": k, "share": at_least[k], "theory": theory.degree_ccdf(k)}),
-        cohorts=age.cohort_table(steps, theory, stops, cohorts),
+        cohorts=by_cohort,
+        laws=growth_laws(tables, by_run, runs.model),
     )
 
 

@@ -124,12 +124,23 @@ def snapshots(
 
     Parameters
     ----------
-    every
+    graph : GraphLike
+        A sample of a growth model, a network with times, or any network, taken edge by edge.
+    every : {"step", "edge"}, default "step"
         ``"edge"`` stops after every edge, also within a step.
-    at
+    at : array_like, optional
         Stop at these times only: steps, or the network's own times. Dates serve for Unix times.
-    points
+    points : int, optional
         Stop this many times only, at gaps that widen geometrically up to the last step.
+
+    Returns
+    -------
+    iterator of Graph
+        The snapshots, earliest first.
+
+    See Also
+    --------
+    trajectory : Measure the snapshots, much faster than one by one.
 
     Examples
     --------

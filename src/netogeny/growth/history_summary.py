@@ -50,7 +50,31 @@ class HistorySummary(Result):
 
 
 def history_summary(graph: GraphLike, *, rng: Seed = None) -> HistorySummary:
-    """Summarise how a network grew, in about three times the work of measuring it once."""
+    """Summarise how a network grew, in about three times the work of measuring it once.
+
+    Parameters
+    ----------
+    graph : GraphLike
+        A network with times, or a sample of a growth model.
+    rng : int or numpy.random.Generator, optional
+        Draws the sources from which a large snapshot's distances are estimated.
+
+    Returns
+    -------
+    HistorySummary
+        The size, clustering and distances of a few snapshots, and degrees by birth cohort.
+
+    See Also
+    --------
+    evolve : Any measures, at every step.
+    attachment_kernel : Why nodes gained links.
+
+    Examples
+    --------
+    >>> import netogeny as ng
+    >>> history_summary(ng.BarabasiAlbert(100, 2).sample(rng=1), rng=1).table["nodes"][-1]
+    100
+    """
     import polars as pl
 
     steps, rng = history(graph).simple().dated(), as_generator(rng)

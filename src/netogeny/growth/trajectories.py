@@ -68,19 +68,36 @@ def trajectory(
 
     Parameters
     ----------
-    source
+    source : GraphLike
         A sample of a growth model, a network with times, or any network, taken edge by edge.
-    measures
+    measures : str, callable, list or mapping, optional
         Names of measures, functions of a snapshot, or a mapping from column names to either. The
         default measures and `density` are updated from step to step. Any other is taken afresh at
         each row, which on a large network calls for `points`.
-    every, at, points
-        Which rows to give, as for `snapshots`.
-    exact, sources
-        Distances are exact while that takes seconds, up to some tens of thousands of nodes, or
-        always if `exact`. Past that, or if `sources` says how many, they are from random sources.
-        The frame then also has `distance_sources` and `mean_distance_error`, a standard error;
-        where there are fewer sources than giant nodes, `diameter` is a lower bound.
+    every : {"step", "edge"}, default "step"
+        ``"edge"`` measures after every edge, also within a step.
+    at : array_like, optional
+        Measure at these times only: steps, or the network's own times.
+    points : int, optional
+        Measure this many times only, at gaps that widen geometrically.
+    exact : bool, default False
+        Search distances from every node, however long that takes. Otherwise they are exact while
+        that takes seconds, up to some tens of thousands of nodes, and then from random sources.
+    sources : int, optional
+        Estimate distances from about this many random sources, whatever the size.
+    rng : int or numpy.random.Generator, optional
+        Draws the sources, and whatever a measure leaves to chance.
+
+    Returns
+    -------
+    polars.DataFrame
+        One row a step. With sampled sources it also has `distance_sources` and
+        `mean_distance_error`, a standard error, and `diameter` is then a lower bound.
+
+    See Also
+    --------
+    evolve : Several networks or runs side by side, with plots and growth laws.
+    snapshots : The networks themselves.
 
     Notes
     -----

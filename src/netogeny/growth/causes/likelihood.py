@@ -378,14 +378,22 @@ def _covariance(local: _Derivatives, parameters: Floats, free: Bools) -> Floats:
 
 
 def _newton_step(gradient: Floats, information: Floats, parameters: Floats, free: Bools) -> Floats:
-    """Give Newton's step, in which a parameter of the law goes no further than its bound."""
-    moving, step = free.copy(), np.zeros(len(free))
+    """Give Newton's step, in which a parameter of the law goes no further than its bound.
+
+    The step heads for the top of a concave quadratic. Where it meets a bound, that parameter stays
+    and the others head for their new top.
+    """
+    inverse, step = np.zeros_like(information), np.zeros(len(free))
+    inverse[np.ix_(free, free)] = _inverse(information[np.ix_(free, free)])
+    top, moving = inverse @ gradient, free[VARIANCE:].copy()
     while True:
-        pull = gradient - information[:, ~moving] @ step[~moving]
-        step[moving] = _inverse(information[np.ix_(moving, moving)]) @ pull[moving]
-        wanted = parameters[VARIANCE:] + step[VARIANCE:]
-        past = moving[VARIANCE:] & (wanted != wanted.clip(*LAW_BOUNDS))
+        law, way = (parameters + step)[VARIANCE:], (top - step)[VARIANCE:]
+        room = (law + way).clip(*LAW_BOUNDS) - law
+        past = moving & (np.abs(room - way) > 1e-12)
         if not past.any():
-            return step
-        step[VARIANCE:][past] = (wanted.clip(*LAW_BOUNDS) - parameters[VARIANCE:])[past]
-        moving[VARIANCE:] &= ~past
+            return top
+        reach = np.where(past, room / np.where(past, way, 1), np.inf)
+        step, moving[reach.argmin()] = step + reach.min() * (top - step), False
+        column = inverse[met := VARIANCE + reach.argmin()].copy()
+        top = top - column * (top[met] - step[met]) / column[met]
+        inverse -= np.outer(column, column) / column[met]

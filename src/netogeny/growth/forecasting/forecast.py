@@ -47,6 +47,8 @@ _DISTANCE_WORK = 2e7
 # Every node's fitness must be learnt, which takes minutes at this many edges.
 _MOST_EDGES = 2_000_000
 _GAINERS = 20
+# The bands come mostly from chance and pace, so a rougher fit of the rule costs them little.
+_FIT_WORK = WORK / 4
 
 
 @dataclass(frozen=True)
@@ -252,7 +254,7 @@ def _grow(choices: Choices, ahead: float, runs: int, rng: np.random.Generator) -
     n, memory = len(choices.born), MOST_GROWTH * graph_bytes(len(choices.born), len(choices.links))
     require_memory(memory + 16 * runs * n, f"a forecast of {runs:,} runs")
     arrivals = Arrivals.of(choices)
-    rules = chooser_rule(choices, WORK, rng), FittedRule.of(choices, WORK, rng)
+    rules = chooser_rule(choices, _FIT_WORK, rng), FittedRule.of(choices, _FIT_WORK, rng)
     task = partial(_one_run, arrivals, *rules, ahead)
     found = replicate(task, runs, rng, label="Growing the network onward", memory=memory)
     measures, gains = map(np.array, zip(*found, strict=True))

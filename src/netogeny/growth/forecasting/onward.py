@@ -98,7 +98,7 @@ def _weigh(
     weight, bound = base + by_age[end, 0, age_class], base + by_age[end, 1, age_class]
     for j in range(len(memories)):
         recent = state[v, 5 + j] * math.exp((state[v, 4] - settled) / memories[j])
-        term = by_node[end, 5 + j] * math.log1p(recent)
+        term = by_node[end, 5 + j] * math.log1p(min(recent, by_node[end, 5 + len(memories) + j]))
         weight, bound = weight + term, bound + max(term, 0.0)
     place = tree.shape[1] // 2 + v
     tree[end, place] = math.exp(bound)

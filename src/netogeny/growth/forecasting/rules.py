@@ -22,13 +22,17 @@ from netogeny.growth.causes.likelihood import (
 # A coefficient with a larger standard error than this is known from its prior alone. It is held at
 # its estimate, since a draw from a vague prior would invent an effect.
 _VAGUE = 1.5
+# Recent activity counts only up to this quantile of what chosen nodes had. Real bursts end, but a
+# power of recent activity above 1, carried past the data, lets one node take every link. The value
+# was chosen on CollegeMsg, where 0.7 to 0.9 all gave gains of the right size.
+_BUSIEST = 0.8
 
 
 class Rule(NamedTuple):
     """One draw of a rule, as the kernel in `onward` reads it.
 
     `by_node` holds the power, the offset, the least degree, the coefficients of the head start and
-    of the other direction's degree, and those of recent activity. `by_age` has the log-weight of
+    of the other direction's degree, those of recent activity, and the most of it that counts. `by_age` has the log-weight of
     each class of age, its highest value from there on, and the factor among friends of friends.
     `by_pair` holds the log-factors of one shared neighbour, of more, of degree and of the
     chooser's reach among friends of friends, and of reciprocity.
@@ -122,8 +126,10 @@ def _as_rule(design: Design, coefficients: Floats, log_fitness: Floats) -> Rule:
         return coefficients[causes == cause] if cause in causes else np.zeros(absent)
 
     degree = coefficients[POWER], offset_of(design, coefficients[SHIFT]), basis.least
-    by_node = np.concatenate([degree, of("fitness"), basis.recency @ of("recency")])
-    log_fitness[: len(usual := design.choices.usual_head_start)] -= of("fitness")[0] * usual
+    busiest = np.maximum(np.quantile(design.spells.recent[design.chosen], _BUSIEST, axis=0), 1)
+    by_node = np.concatenate([degree, of("fitness"), basis.recency @ of("recency"), busiest])
+    usual = design.choices.usual_head_start
+    log_fitness[: len(usual)] -= of("fitness")[0] * usual
     by_age, closure = basis.age_terms @ of("ageing"), of("closure", 5)
     closure[0] -= closure[2:] @ basis.closing
     highest = np.maximum.accumulate(by_age[::-1])[::-1]

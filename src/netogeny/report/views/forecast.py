@@ -28,8 +28,8 @@ def _forecast(found: Forecast) -> Section:
     if found.gained_by_top:
         caption = (
             "Back-test: the last fifth of the history, forecast from the rest. Naive continues a "
-            "straight line. The nodes that the forecast named went on to gain {:,} links, and those "
-            "that had lately gained most {:,}."
+            "straight line. The nodes that the forecast named went on to gain {:,} links, and "
+            "those that had lately gained most {:,}."
         )
         blocks.append(_by_measure(found.backtest, caption.format(*found.gained_by_top)))
     blocks.append(Table.of(found.gainers, "The nodes most likely to gain links, with 95% bands."))

@@ -1,5 +1,6 @@
 """Networks through their growth."""
 
+import math
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -50,7 +51,28 @@ def _course(course: Course, measures: tuple[str, ...]) -> Section:
             f"({table['distance_sources'][-1]:,} in the last): diameters are lower bounds."
         )
     shown = _by_moment(table, course.clock, ["nodes", "edges", *measures])
-    return Section(course.network, [shown, Text(" ".join(notes), "note")] if notes else [shown])
+    blocks: list[Block] = [shown, Text(" ".join(notes), "note")] if notes else [shown]
+    if course.laws.height and course.clock != "edge":
+        blocks.append(laws_table(course.laws))
+    return Section(course.network, blocks)
+
+
+def laws_table(laws: "pl.DataFrame") -> Table:
+    """Show growth laws, after any columns that say whose they are."""
+    rows = [
+        (
+            *(*whose, law, f"{estimate:z.3f}", f"{low:z.3f} to {high:z.3f}"),
+            None if math.isnan(theory) else f"{theory:z.3f}, from {formula}",
+        )
+        for *whose, law, estimate, low, high, theory, formula in laws.rows()
+    ]
+    return Table(
+        [*laws.columns[:-6], "law", "estimate", "95% interval", "theory"],
+        rows,
+        "Growth laws over the last tenfold growth: the exponents of average clustering and of the "
+        "edges against the nodes n, the slope of mean distance against ln n, and the exponent of "
+        "degree against n over order of arrival. Theory is for large n.",
+    )
 
 
 def _by_moment(table: "pl.DataFrame", clock: str, names: list[str]) -> Table:
