@@ -18,7 +18,7 @@ CHARTS = {
     "growth": {
         "bayesian": ("Bayesian rule: n=2000, m=1", "ccdf", ""),
         "age": ("Bayesian rule: n=2000, m=1", "age", ""),
-        "models-a-b": ("Model B: n=2000, m=10", "ccdf", ""),
+        "models-a-b": ("static attachment: n=2000, m=10", "ccdf", ""),
         "directed": ("directed=true, n=1000, n0=10, p0=0.5", "ccdf", ""),
         "undirected": ("Undirected copying: n=1000, n0=10, p0=0.5", "ccdf", ""),
         "clustering": ("directed=true, n=1000, n0=10, p0=0.5", "trajectory", "clustering"),

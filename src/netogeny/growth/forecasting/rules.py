@@ -32,10 +32,10 @@ class Rule(NamedTuple):
     """One draw of a rule, as the kernel in `onward` reads it.
 
     `by_node` holds the power, the offset, the least degree, the coefficients of the head start and
-    of the other direction's degree, those of recent activity, and the most of it that counts. `by_age` has the log-weight of
-    each class of age, its highest value from there on, and the factor among friends of friends.
-    `by_pair` holds the log-factors of one shared neighbour, of more, of degree and of the
-    chooser's reach among friends of friends, and of reciprocity.
+    of the other direction's degree, those of recent activity, and the most of it that counts.
+    `by_age` has the log-weight of each class of age, its highest value from there on, and the
+    factor among friends of friends. `by_pair` holds the log-factors of one shared neighbour, of
+    more, of degree and of the chooser's reach among friends of friends, and of reciprocity.
     """
 
     log_fitness: Floats

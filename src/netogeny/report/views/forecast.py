@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from netogeny.growth.forecasting.forecast import MEASURES, Forecast
 from netogeny.report.blocks import Block, Figure, Section, Table, Text, layout
-from netogeny.report.plots.forecast import forecast
+from netogeny.report.plots.forecasts import forecast
 from netogeny.report.plots.growth import title_of
 
 if TYPE_CHECKING:
