@@ -248,11 +248,13 @@ def _move(graph: Multigraph, state: _State, v: int, s: int, linked: int, listed:
 
 
 @kernel
-def pair_off(order: Int64s, targets: Int32s, most: int, merged: Int32s, kept: Int32s) -> int:
-    """Merge up to `most` blocks in `order` into their `targets`.
+def pair_off(
+    order: Int64s, targets: Int32s, least: int, most: int, merged: Int32s, kept: Int32s
+) -> int:
+    """Merge at `most` so many blocks in `order` into their `targets`.
 
     A block merges once, since the gain of a second merge was not measured. Only if too many want
-    the same partner, as round a hub, do they join it all the same, up to a third of `most`.
+    the same partner, as round a hub, do they join it all the same, to make up `least`.
     Writes each block's new number to `merged`, and to `kept` one old block for each new one.
     Gives the number of new blocks.
     """
@@ -263,7 +265,7 @@ def pair_off(order: Int64s, targets: Int32s, most: int, merged: Int32s, kept: In
             merged[r] = merged[s] = count
             kept[count] = s
             count += 1
-    wanted = most // 3 - count
+    wanted = least - count
     for r in order:
         if wanted > 0 and merged[r] < 0 <= merged[targets[r]]:
             merged[r] = merged[targets[r]]

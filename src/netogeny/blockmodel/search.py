@@ -38,8 +38,10 @@ _FIRST_MOVES = Proposals(tries=4, anywhere=0.0, one_step=0.0)
 _MERGE_TRIES = 8, 32
 # The heat of each sweep after a round of merges, at the lowest level and above.
 # At a heat of 1, partitions are visited about as often as they are probable.
-_ROUND, _UPPER_ROUND = np.array([1.1, 0.8, 0.5, 0]), np.zeros(1)
-# The same for annealing a hierarchy, and for letting newly split blocks take shape.
+_ROUND, _QUICK_ROUND = np.array([1.1, 0.8, 0.5, 0]), np.zeros(1)
+# The edge counts of more blocks than this outgrow the processor's cache, so their rounds are quick.
+_MANY = 2000
+# The heats for annealing a hierarchy, and for letting newly split blocks take shape.
 _ANNEALING = np.concatenate([np.linspace(1.6, 0.3, 20), np.zeros(4)])
 _SHAPING = np.concatenate([np.linspace(1.0, 0.3, 5), np.zeros(3)])
 # Sweeps without heat stop once one gains less than this many nats a node.
@@ -74,7 +76,7 @@ def _merge_down(graph: Multigraph, one_block: float, rng: np.random.Generator) -
     """
     edges, lowest = int(graph.totals[:, DEGREE].sum()) // 2, bool(graph.classes)
     level = level_of(graph, np.arange(graph.n, dtype=np.int32), graph.n)
-    moves, heats = (_FIRST_MOVES, _ROUND) if lowest else (_MOVES, _UPPER_ROUND)
+    moves = _FIRST_MOVES if lowest else _MOVES
     path: list[Int32s] = []
     lengths: list[float] = []
     with stage("Merging blocks" if lowest else None, math.log(graph.n / 2)) as advance:
@@ -84,7 +86,8 @@ def _merge_down(graph: Multigraph, one_block: float, rng: np.random.Generator) -
                 moves = _MOVES  # Most walks now end in the block where they began.
                 continue
             order = changes.argsort()[: math.ceil(_ELIGIBLE * count)]
-            block, blocks, _ = _merged(level, order, targets, round(_SHRINK * count))
+            block, blocks, _ = _merged(level, order, targets)
+            heats = _ROUND if lowest and count <= _MANY else _QUICK_ROUND
             level = _settled(graph, block, blocks, _FREE, moves, heats, rng)
             path.append(level.block)
             lengths.append(level.length + flat_length(blocks.n, edges))
@@ -137,7 +140,7 @@ def _refined(
         if not (paying := np.count_nonzero(changes < 0)):
             break
         order = changes.argsort()[:paying]
-        block, blocks, kept = _merged(lowest, order, targets, round(_SHRINK * count))
+        block, blocks, kept = _merged(lowest, order, targets)
         prices = Prices(prices.parent[kept], prices.edge)
         lowest = _settled(graph, block, blocks, prices, _MOVES, heats[-2:], rng)
         merged = stacked(lowest, [prices.parent, *(level.block for level in levels[2:])])
@@ -199,10 +202,10 @@ def _best_merges(
     return targets, changes
 
 
-def _merged(
-    level: Level, order: Int64s, targets: Int32s, most: int
-) -> tuple[Int32s, Multigraph, Int32s]:
+def _merged(level: Level, order: Int64s, targets: Int32s) -> tuple[Int32s, Multigraph, Int32s]:
     """Give each node's block after `pair_off`, the blocks, and an old block for each of them."""
     merged, kept = np.full(level.blocks.n, -1, np.int32), np.empty(level.blocks.n, np.int32)
-    count = pair_off(order, targets, most, merged, kept)
+    most = round(_SHRINK * len(merged))
+    least = most if len(merged) > _MANY else most // 3
+    count = pair_off(order, targets, least, most, merged, kept)
     return merged.take(level.block), contract(level.blocks, merged, count), kept[:count]
