@@ -90,3 +90,19 @@ def test_the_commands_keep_direction(cli, tmp_path):
     keys = "edges", "links", "reciprocity", "strong_components", "bow_tie_core", "bow_tie_in"
     assert [found[key] for key in keys] == [3, 4, 0.5, 3, 2, 1]
     assert cli("direction", file, "--json", "-o", tmp_path / "d.html").json["reciprocity"] == 0.5
+
+
+def test_compare_and_studies_take_the_measures_of_direction(tmp_path):
+    cycle = [(v, (v + step) % 40) for v in range(40) for step in (1, -1)]
+    graph = ng.Graph.from_edges(cycle, directed=True)
+    row = ng.compare(graph, "configuration", measures=["reciprocity"], samples=39, rng=1).table
+    assert row.select("observed", "verdict").row(0) == (1, "higher")
+    models = {"price": {"n": 50, "m": 2}, "er": {"n": 50, "c": 3}}
+    study = {
+        "replicates": 1,
+        "seed": 1,
+        "models": models,
+        "record": {"measures": ["strong_components", "rich_club"]},
+    }
+    table = ng.run_study(study, tmp_path / "study").table("measures").sort("model")
+    assert table["strong_components"].fill_nan(None).is_null().to_list() == [True, False]

@@ -188,3 +188,16 @@ def test_the_commands(cli, tmp_path):
         cli("balance", tmp_path / "s.csv", "--json", "-o", tmp_path / "s.html").json["balanced"]
         == 1
     )
+
+
+def test_compare_takes_the_measures_of_weights():
+    names = ["strength_gini", "weighted_clustering"]
+    found = ng.compare(
+        ng.example(), "configuration", measures=names, keep="strengths", samples=39, rng=1
+    )
+    assert found.table["verdict"].to_list() == [
+        "higher",
+        "fixed",
+        "higher",
+        "higher",
+    ]  # By degrees, then strengths.

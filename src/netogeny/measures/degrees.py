@@ -148,7 +148,8 @@ def simple_directed(graph: GraphLike, what: str) -> Graph:
     graph = as_graph(graph)
     if not graph.directed:
         raise NotApplicableError(
-            f"{what} needs a directed network; read a file with directed=True (--directed)"
+            f"{what} needs a directed network, and this one is undirected; an edge list keeps its "
+            "direction with directed=True (--directed)"
         )
     return graph.simplified(directed=True)
 

@@ -257,10 +257,8 @@ def _finding(rows: Mapping[str, Mapping[str, Any]], limit: int, null: Configurat
 
     ways = {RANDOM: "by a random walk", HUBS: "by heading for hubs", GREEDY: "by greedy routing"}
     ways = {strategy: words for strategy, words in ways.items() if strategy in rows}
-    needs = [
-        f"{steps(strategy)}{' steps' * (strategy == RANDOM)} {words}"
-        for strategy, words in ways.items()
-    ]
+    unit = {RANDOM: " step" if rows[RANDOM]["steps"] == 1 else " steps"}
+    needs = [f"{steps(name)}{unit.get(name, '')} {words}" for name, words in ways.items()]
     clauses = [
         f"{word} {listed(differing)}"
         for verdict, word in (("lower", "faster"), ("higher", "slower"))

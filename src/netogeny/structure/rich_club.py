@@ -234,7 +234,7 @@ def _finding(
     if apart:
         return f"There is no rich club, and the hubs keep apart: {club(apart, f'in {against}')}."
     if verdicts == {"untested"}:
-        return "No small group of nodes has higher degrees than the rest, so there is no rich club."
+        return "There is no rich club to test: no small group of hubs stands apart by degree."
     if verdicts & {"higher", "lower"}:
         return (
             "There is no marked rich club: no group of hubs is shown to differ by more than a "

@@ -84,8 +84,10 @@ def backbone_share(graph: Graph, weights: Floats, strength: Floats) -> float:
 def mean_disparity(graph: Graph, weights: Floats, strength: Floats) -> float:
     """Average k Σ (w/s)² over nodes of two edges or more: 1 for equal weights, k if one has all."""
     chosen = (graph.degrees > 1) & (strength > 0)
-    squares = sums_at_nodes(graph, weights**2)[chosen]
-    return ratio((graph.degrees[chosen] * squares / strength[chosen] ** 2).sum(), len(squares))
+    unit = weights.max(initial=0) or 1  # So that the squares neither overflow nor vanish.
+    squares = sums_at_nodes(graph, (weights / unit) ** 2)[chosen]
+    disparity = graph.degrees[chosen] * squares / (strength[chosen] / unit) ** 2
+    return ratio(disparity.sum(), len(disparity))
 
 
 def _chances(ends: Int32s, weights: Floats, degree: Int64s, strength: Floats) -> Floats:
