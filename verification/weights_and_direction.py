@@ -10,7 +10,7 @@ import numpy as np
 
 import netogeny as ng
 
-RUNS, SAMPLES = 200, 39
+RUNS = 200
 
 
 def with_hubs(directed=False):
@@ -35,15 +35,18 @@ def two_mode(rng):
 if __name__ == "__main__":
     random.seed(1)
     rng = np.random.default_rng(1)
-    given = {"samples": SAMPLES, "rng": rng}
     tables = {
-        "weights": lambda: ng.weight_structure(weighted(rng.lognormal), **given).table,
-        "balance": lambda: ng.balance(weighted(rng.normal), **given).table,
-        "direction": lambda: ng.direction_structure(with_hubs(directed=True), **given).table,
-        "rich club": lambda: ng.rich_club(with_hubs(), **given).table,
-        "nestedness": lambda: ng.nestedness(two_mode(rng), **given).table[1:],
-        "search": lambda: ng.navigate(with_hubs(), pairs=30, samples=19, rng=rng).table,
+        "weights": lambda **given: ng.weight_structure(weighted(rng.lognormal), **given).table,
+        "balance": lambda **given: ng.balance(weighted(rng.normal), **given).table,
+        "direction": lambda **given: (
+            ng.direction_structure(with_hubs(directed=True), **given).table
+        ),
+        "rich club": lambda **given: ng.rich_club(with_hubs(), **given).table,
+        "nestedness": lambda **given: ng.nestedness(two_mode(rng), **given).table[1:],
+        "search": lambda **given: ng.navigate(with_hubs(), pairs=30, **given).table,
     }
     for name, table in tables.items():
-        alarms = sum(table()["verdict"].is_in(["higher", "lower"]).any() for _ in range(RUNS))
-        print(f"{name}: {alarms} of {RUNS}", flush=True)
+        for samples in (19, 3):
+            verdicts = (table(samples=samples, rng=rng)["verdict"] for _ in range(RUNS))
+            alarms = sum(column.is_in(["higher", "lower"]).any() for column in verdicts)
+            print(f"{name}, {samples} samples: {alarms} of {RUNS}", flush=True)

@@ -21,7 +21,7 @@ def split_nodes(
     """Give some nodes a duplicate, and list the pairs. Each edge goes to both, or else to one."""
     eligible = np.flatnonzero(graph.degrees >= _SPLIT_DEGREE)
     chosen = rng.choice(eligible, math.ceil(_AFFECTED * len(eligible)), replace=False)
-    copy_of, edges = np.arange(graph.n_nodes + len(chosen)), graph.edges.astype(np.int64)
+    copy_of, edges = np.arange(graph.n_nodes + len(chosen)), graph.edges
     copy_of[chosen] = graph.n_nodes + np.arange(len(chosen))
     for end in range(2):
         copies, luck = edges.copy(), rng.random(len(edges))
@@ -37,7 +37,7 @@ def merge_nodes(graph: Graph, rng: np.random.Generator) -> tuple[Graph, Int64s]:
     if graph.sides is not None and len(eligible):
         eligible = eligible[graph.sides[eligible] == graph.sides[eligible[0]]]
     count = min(math.ceil(_AFFECTED * len(eligible) / 2), len(eligible) // 2)
-    becomes = np.arange(graph.n_nodes)
+    becomes = np.arange(graph.n_nodes, dtype=np.int32)
     becomes[eligible[count : 2 * count]] = eligible[:count]
     return Graph(graph.n_nodes, becomes[graph.edges]).simple, eligible[:count, None]
 

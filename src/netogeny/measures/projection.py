@@ -193,7 +193,7 @@ def _projected(origin: Graph, adjacency: Adjacency, max_edges: float) -> Graph:
             f"the projection joins {paths:,} pairs of neighbours into up to {room:,} edges, too "
             f"many for max_edges={max_edges:,}; raise it, take the other side or drop the hubs"
         )
-    first = np.logical_not(origin.sides)
+    first = ~np.asarray(origin.sides)
     kept, number = np.flatnonzero(first), first.cumsum(dtype=np.int32) - 1
     n, before = len(kept), origin.provenance
     require_graph_fits(n, room, "the projection")

@@ -1,7 +1,7 @@
 """The steps that it takes to find a node, beside the shortest path and random networks."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from functools import partial
@@ -193,14 +193,14 @@ def search_steps(
     sources = rng.integers(giant.n, size=pairs)
     targets = (sources + rng.integers(1, giant.n, size=pairs)) % giant.n
     axes = np.empty((0, 0)) if places is None else np.ascontiguousarray(places[giant.original].T)
-    searches = {
+    searches: dict[str, Callable[[int, int], float]] = {
         SHORTEST: lambda source, target: giant.distances_from(source)[target],
         RANDOM: walker.at_random,
         HUBS: walker.to_hubs,
         GREEDY: partial(walker.greedily, places=axes),
     }
-    ends = sources.tolist(), targets.tolist()
-    return {name: np.fromiter(map(searches[name], *ends), float) for name in strategies}
+    ends = list(zip(sources.tolist(), targets.tolist(), strict=True))
+    return {name: np.array([searches[name](*pair) for pair in ends], float) for name in strategies}
 
 
 def _median_steps(strategy: str, graph: Graph, *, rng: np.random.Generator) -> float:

@@ -30,7 +30,7 @@ class Walker:
 
     def greedily(self, source: int, target: int, places: Floats) -> float:
         """Step to the unvisited neighbour whose place, a column, is nearest to the target's."""
-        return self._downhill(source, target, sum((axis - axis[target]) ** 2 for axis in places))
+        return self._downhill(source, target, np.square(places - places[:, [target]]).sum(axis=0))
 
     def _downhill(self, source: int, target: int, height: Array) -> float:
         graph = self._graph
@@ -95,7 +95,9 @@ def _explore(
 
 
 @kernel
-def _sink(heaps: Int32s, start: int, size: int, hole: int, node: int, height: Floats) -> None:
+def _sink(
+    heaps: Int32s, start: int, size: int | np.int64, hole: int | np.int64, node: int, height: Floats
+) -> None:
     """Put `node` at `hole` or below it, in the heap of `size` nodes that begins at `start`."""
     while 2 * hole + 1 < size:
         child = 2 * hole + 1

@@ -78,7 +78,7 @@ def backbone_share(graph: Graph, weights: Floats, strength: Floats) -> float:
     k = graph.degrees
     least = np.where(k > 1, strength * (1 - LEVEL ** (1 / np.maximum(k - 1, 1))), np.inf)
     kept = weights > np.minimum(least[graph.edges[:, 0]], least[graph.edges[:, 1]])
-    return ratio(np.count_nonzero(kept), len(kept))
+    return ratio(int(np.count_nonzero(kept)), len(kept))
 
 
 def mean_disparity(graph: Graph, weights: Floats, strength: Floats) -> float:

@@ -97,7 +97,7 @@ def strength_exponent(degree: Int64s, strength: Floats) -> tuple[float, float]:
     nodes. The error is the sandwich estimate, which holds however the scatter varies with degree.
     """
     k, nodes, mean = strength_by_degree(degree, strength)
-    k, nodes, mean = (values[mean > 0] for values in (k, nodes, mean))
+    k, nodes, mean = k[mean > 0], nodes[mean > 0], mean[mean > 0]
     if len(k) < 3:
         return math.nan, math.nan
     x, y = (logs - np.average(logs, weights=nodes) for logs in (np.log(k), np.log(mean)))
@@ -110,4 +110,4 @@ def strength_exponent(degree: Int64s, strength: Floats) -> tuple[float, float]:
 def gini(values: Floats) -> float:
     """Give the Gini coefficient: 0 if all values are equal, and near 1 if one holds the total."""
     n = len(values)
-    return ratio((2 * np.arange(n) + 1 - n) @ np.sort(values), n * values.sum())
+    return ratio(float((2 * np.arange(n) + 1 - n) @ np.sort(values)), n * values.sum())

@@ -86,7 +86,7 @@ def nested_matrix(found: "Nestedness", *, ax: "Axes | None" = None) -> "Axes":
     ax = axes(ax, "second side, by rank of degree", "first side, by rank of degree")
     rows, columns = found.shape
     bins = [min(count, _MOST_CELLS) for count in found.shape]
-    filled = np.histogram2d(*found.cells.T + 0.5, bins, [(0, rows), (0, columns)])[0]
+    filled = np.histogramdd(found.cells + 0.5, bins, [(0, rows), (0, columns)])[0]
     extent = (0.5, columns + 0.5, rows + 0.5, 0.5)
     shades = np.log1p(filled)
     ax.imshow(shades, "Blues", vmin=0, extent=extent, aspect="auto", interpolation="nearest")
