@@ -4,6 +4,8 @@ from .atlas.classification import Classification as Classification
 from .atlas.classification import classify as classify
 from .atlas.collection import Atlas as Atlas
 from .atlas.collection import build_atlas as build_atlas
+from .blockmodel.inference import NestedBlocks as NestedBlocks
+from .blockmodel.inference import infer_blocks as infer_blocks
 from .centrality.brokerage import betweenness as betweenness
 from .centrality.brokerage import edge_betweenness as edge_betweenness
 from .centrality.nearness import closeness as closeness

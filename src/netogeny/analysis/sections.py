@@ -159,8 +159,8 @@ SECTIONS = {
         needs="comparison",
         surprise=lambda found: 0.9 * (found.verdict == "small world"),
         sources=(
-            "S. F. Muldoon, E. W. Bridgeford and D. S. Bassett, Small-world propensity and weighted "
-            "brain networks, Sci. Rep. 6, 22057 (2016).",
+            "S. F. Muldoon, E. W. Bridgeford and D. S. Bassett, Small-world propensity and "
+            "weighted brain networks, Sci. Rep. 6, 22057 (2016).",
         ),
     ),
     "profiles": Section(lambda work, rng: profiles(work.graph, work.null, rng), needs="comparison"),

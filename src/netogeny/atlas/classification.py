@@ -20,6 +20,8 @@ from netogeny.io.convert import as_graph
 _NEAREST, _DECIDING = 5, 4
 # A second kind is named in the finding if it has at least this share of the first one's chance.
 _RIVAL = 0.5
+# Below this chance, the first kind was wrong for most networks of the shipped atlas.
+_CLEAR = 0.4
 
 
 @dataclass(frozen=True)
@@ -61,15 +63,16 @@ class Classification(Result):
     @property
     def finding(self) -> str:
         """The answer, in two sentences."""
-        marks = [f"{'high' if z > 0 else 'low'} {title}" for title, z in self.deciding.rows()[:2]]
+        marks = [f"{title} ({'high' if z > 0 else 'low'})" for title, z in self.deciding.rows()[:2]]
         if not self.kinds:
             known = f"the {self.atlas.table.height} networks that we know"
             return f"It is unlike any of {known}. It stands apart by its {listed(marks)}."
         (first, chance), (second, less) = self.table.rows()[:2]
         rival = f", or {second} networks ({percent(less)})" * (less >= _RIVAL * chance)
+        doubt = "No one kind stands out, but it" if chance < _CLEAR else "It"
         return (
-            f"It most resembles {first} networks (chance {percent(min(chance, 0.99))}){rival}; "
-            f"nearest: {self.nearest['name'][0]}. What decides is its {listed(marks)}."
+            f"{doubt} most resembles {first} networks (chance {percent(min(chance, 0.99))}){rival}; "
+            f"nearest: {self.nearest['name'][0]}. That rests most on its {listed(marks)}."
         )
 
     @property

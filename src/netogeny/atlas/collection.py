@@ -30,8 +30,8 @@ OTHER = "other"
 
 _TEXTS = ("name", "kind", "family", "credit")
 _TRAIT_COLUMNS = [f"trait_{name}" for name in TRAITS]
-# The kernels tried, from nearly flat to nearly the nearest neighbour's.
-_SHARPNESSES = np.geomspace(1, 40, 17)
+# The powers that calibration tries, from very cautious chances to the scores as they are.
+_SHARPNESSES = np.linspace(0.1, 1, 19)
 # Calibration refits the atlas once for each of this many folds, at most.
 _MOST_FOLDS = 100
 
@@ -94,7 +94,7 @@ class Atlas(Result):
 
     @cached_property
     def held_out(self) -> HeldOut:
-        """Leave out each family in turn, and choose the kernel that then predicts best."""
+        """Leave out each family in turn, and find the sharpness that then predicts best."""
         family = np.unique(self.table["family"].to_numpy(), return_inverse=True)[1]
         folds = family % _MOST_FOLDS if family.max() else np.arange(len(family))
         chances = np.empty((len(_SHARPNESSES), len(folds), len(self.kinds)))

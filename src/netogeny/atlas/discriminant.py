@@ -12,6 +12,8 @@ from netogeny.core.types import Floats, Int64s
 _SHRINKAGE = 0.5
 # Added to each trait's variance, so that one that does not vary in an atlas cannot decide alone.
 _LEAST_VARIANCE = 1e-4
+# How fast a kernel falls off. From 10 to 40, the shipped atlas ranks its kinds about equally well.
+_KERNEL_POWER = 15
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class Discriminant:
         return np.sqrt(np.mean(((others - traits) @ self.whitening) ** 2, axis=1))
 
     def chances(self, traits: Floats, sharpness: float) -> Floats:
-        """The chance of each kind. `sharpness` is the power by which a kernel falls off."""
-        log_kernels = -sharpness * np.log1p(self.distances(traits, self.centres) ** 2)
+        """The chance of each kind, in proportion to its score raised to the power `sharpness`."""
+        log_kernels = -_KERNEL_POWER * np.log1p(self.distances(traits, self.centres) ** 2)
         scores = np.bincount(self.kinds, np.exp(log_kernels - log_kernels.max()), len(self.means))
-        return scores / scores.sum()
+        return scores**sharpness / (scores**sharpness).sum()

@@ -1,8 +1,8 @@
 """The traits by which networks of any size and density are compared.
 
-All are taken on the largest component of the simple undirected graph. Each measure of structure is
-also taken as its excess over rewired copies, which have the same size and degrees, and those that
-size would decide, such as the mean distance, only so. Shares are put on a square-root scale, which evens out their noise.
+All are taken on the largest component of the simple undirected graph. What size and density would
+decide, such as the mean distance, enters only as its excess over rewired copies, which have the
+same size and degrees. Shares are put on a square-root scale, which evens out their noise.
 """
 
 import math
@@ -25,7 +25,6 @@ from netogeny.models.static.configuration import Configuration
 
 _OF_DEGREES = {
     "mean_degree": "mean degree",
-    "density": "density",
     "degree_spread": "spread of degrees",
     "degree_skew": "skew of the log degrees",
     "hub_size": "size of the largest hub",
@@ -41,11 +40,11 @@ _SIZE_FREE = {
     "squares": "square closing",
     "mixing": "degree mixing",
     "twins": "share of nodes with a twin",
+}
+_SIZE_BOUND = {
     "modularity": "modularity",
     "odd_cycles": "share of odd cycles",
     "core": "depth of the core",
-}
-_SIZE_BOUND = {
     "distance": "mean distance",
     "rich_club": "linking among hubs",
 }
@@ -101,7 +100,6 @@ def _of_degrees(graph: Graph) -> list[float]:
     centred = np.log(k) - np.log(k).mean()
     return [
         math.log(k.mean()),
-        math.log(k.mean() / graph.n_nodes),
         math.log(k.std() / k.mean() + 0.02),
         math.asinh(np.mean(centred**3) / (centred.std() + 0.05) ** 3),
         math.log(k.max() / math.sqrt(k.sum())),

@@ -21,6 +21,7 @@ QUESTIONS: dict[str, dict[str, tuple[str, ...]]] = {
         "compare": ("compare", "small_world"),
         "differ": ("compare_networks", "compare_models"),
         "communities": ("community_structure",),
+        "infer_blocks": ("infer_blocks",),
         "homophily": ("homophily",),
         "motifs": ("motif_profile",),
         "rich_club": ("rich_club",),

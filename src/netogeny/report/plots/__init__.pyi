@@ -18,6 +18,7 @@ from .identification import feature_map as feature_map
 from .measures import clustering_spectrum as clustering_spectrum
 from .measures import distance_distribution as distance_distribution
 from .navigation import search_steps as search_steps
+from .nested_blocks import block_matrix as block_matrix
 from .nodes import centrality_by_degree as centrality_by_degree
 from .random_graphs import mixing_curve as mixing_curve
 from .robustness import giant_component as giant_component

@@ -16,15 +16,14 @@ _SHAPES = "osD^v"
 
 
 def atlas_map(found: Classification | Atlas, *, ax: "Axes | None" = None) -> "Axes":
-    """Draw the networks of an atlas on the two axes that best part its kinds.
+    """Draw the networks of an atlas on the two axes along which their traits vary most.
 
     A classified network is a star among them.
     """
     atlas = found if isinstance(found, Atlas) else found.atlas
-    fitted, centre = atlas.discriminant, atlas.traits.mean(axis=0)
-    directions = np.linalg.svd((fitted.centres - centre) @ fitted.whitening)[2][:2]
-    projection = fitted.whitening @ directions.T
-    ax = axes(ax, "first discriminant axis", "second discriminant axis")
+    centre, spread = atlas.traits.mean(axis=0), atlas.traits.std(axis=0) + 1e-9
+    projection = (np.linalg.svd((atlas.traits - centre) / spread, False)[2][:2] / spread).T
+    ax = axes(ax, "first principal component", "second principal component")
     for place, kind in enumerate(atlas.kinds):
         points = (atlas.traits[atlas.labels == place] - centre) @ projection
         shape = _SHAPES[place // 3 % len(_SHAPES)]
