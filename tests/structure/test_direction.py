@@ -104,5 +104,5 @@ def test_compare_and_studies_take_the_measures_of_direction(tmp_path):
         "models": models,
         "record": {"measures": ["strong_components", "rich_club"]},
     }
-    table = ng.run_study(study, tmp_path / "study").measures.sort("model")
+    table = ng.run_study(study, tmp_path / "study")["measures"].sort("model")
     assert table["strong_components"].fill_nan(None).is_null().to_list() == [True, False]

@@ -201,3 +201,9 @@ def test_compare_takes_the_measures_of_weights():
         "higher",
         "higher",
     ]  # By degrees, then strengths.
+
+
+@pytest.mark.parametrize(("last", "counts"), [("a b", True), ("b a", False)])
+def test_repeats_are_weights_but_mutual_links_are_not(tmp_path, last, counts):
+    (file := tmp_path / "links.txt").write_text(f"a b\nb c\nc d\n{last}\n")
+    assert has_weights(ng.read(file)) == counts

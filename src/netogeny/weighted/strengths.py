@@ -12,7 +12,7 @@ from netogeny.io.convert import as_graph
 from netogeny.measures.degrees import sums_at_nodes
 from netogeny.measures.weighted_adjacency import edge_weights
 
-# Counts of repeats are weights worth a look if this share of edges are repeated, and else slips.
+# Counts of repeats are weights if there are this many repeats for each edge. Fewer are slips.
 _REPEATED_SHARE = 0.1
 
 
@@ -66,7 +66,9 @@ def has_weights(graph: Graph) -> bool:
     """Say whether the attribute "weight" holds numbers that differ, of which none is negative."""
     weights = _usable_weights(graph)
     if weights is not None and graph.provenance.weight_is_count:
-        return bool(np.mean(weights > 1) >= _REPEATED_SHARE)
+        repeats = graph.provenance.repeats_merged - graph.provenance.mutual_pairs
+        if repeats < _REPEATED_SHARE * graph.n_edges:
+            return False
     return weights is not None and bool(0 <= weights.min() < weights.max())
 
 
