@@ -32,6 +32,8 @@ from .growth.attachment import AttachmentKernel as AttachmentKernel
 from .growth.attachment import attachment_kernel as attachment_kernel
 from .growth.evolution import Evolution as Evolution
 from .growth.evolution import evolve as evolve
+from .growth.forecasting.forecast import Forecast as Forecast
+from .growth.forecasting.forecast import forecast as forecast
 from .growth.history import snapshots as snapshots
 from .growth.history_summary import HistorySummary as HistorySummary
 from .growth.history_summary import history_summary as history_summary

@@ -71,8 +71,9 @@ class Classification(Result):
         rival = f", or {second} networks ({percent(less)})" * (less >= _RIVAL * chance)
         doubt = "No one kind stands out, but it" if chance < _CLEAR else "It"
         return (
-            f"{doubt} most resembles {first} networks (chance {percent(min(chance, 0.99))}){rival}; "
-            f"nearest: {self.nearest['name'][0]}. That rests most on its {listed(marks)}."
+            f"{doubt} most resembles {first} networks (chance {percent(min(chance, 0.99))})"
+            f"{rival}; nearest: {self.nearest['name'][0]}. "
+            f"That rests most on its {listed(marks)}."
         )
 
     @property

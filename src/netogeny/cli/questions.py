@@ -30,6 +30,7 @@ QUESTIONS: dict[str, dict[str, tuple[str, ...]]] = {
     },
     "How did it grow?": {
         "attachment": ("attachment_kernel",),
+        "forecast": ("forecast",),
         "evolve": ("evolve",),
         "age": ("degree_by_age",),
     },

@@ -14,6 +14,7 @@ from netogeny.models.base import Model
 from netogeny.studies import curves
 from netogeny.studies.comparisons import spec_column
 from netogeny.studies.curves import Chart, Member
+from netogeny.studies.laws import law_table
 from netogeny.studies.study import written
 from netogeny.studies.summaries import measure_summary, model_of, theory_of
 from netogeny.studies.tables import StoredTables
@@ -40,13 +41,15 @@ class Panel:
     """Settings that differ in one parameter, or a pair that is compared.
 
     `labels` gives each setting's name in the legends. `measures` has their rows of the summary,
-    with the `theory`, which is NaN where there is none or it is not to be trusted.
+    with the `theory`, which is NaN where there is none or it is not to be trusted. `laws` has the
+    growth laws of the settings that are drawn, under their labels.
     """
 
     title: str
     labels: dict[str, str]
     charts: list[Chart]
     measures: pl.DataFrame
+    laws: pl.DataFrame
 
 
 @dataclass(frozen=True)
@@ -116,7 +119,8 @@ def _panel(results: StoredTables, choice: _Choice) -> Panel:
         charts += _sweeps(
             choice, measures.with_columns(formula=pl.Series(formulas, dtype=pl.Float64)), models
         )
-    return Panel(choice.title, labels, charts, measures)
+    laws = law_table(results, drawn).with_columns(pl.col("setting").replace(labels))
+    return Panel(choice.title, labels, charts, measures, laws)
 
 
 def _sweeps(

@@ -9,6 +9,7 @@ import polars as pl
 from netogeny.core.files import PathLike
 from netogeny.core.result import Result, plain
 from netogeny.studies.folder import KEY, Folder, scan
+from netogeny.studies.laws import law_table
 from netogeny.studies.panels import Panel, panels
 from netogeny.studies.summaries import answers, measure_summary, verdict_counts
 from netogeny.studies.tables import StoredTables
@@ -42,6 +43,11 @@ class StudyResults(StoredTables, Result):
     def answers(self) -> pl.DataFrame:
         """Whether each model is scale-free, judged at the largest size that was run."""
         return answers(self)
+
+    @cached_property
+    def laws(self) -> pl.DataFrame:
+        """Each `setting`'s growth laws, with 95% intervals over its runs, beside theory."""
+        return law_table(self, self["settings"]["setting"])
 
     @cached_property
     def panels(self) -> list[Panel]:

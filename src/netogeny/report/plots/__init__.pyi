@@ -7,6 +7,7 @@ from .core_periphery import rich_club_curve as rich_club_curve
 from .disambiguation import candidate_scores as candidate_scores
 from .drawing import network as network
 from .explanation import ingredient_map as ingredient_map
+from .forecasts import forecast as forecast
 from .growth import degree_by_age as degree_by_age
 from .growth import degree_law as degree_law
 from .growth import evolution as evolution

@@ -11,6 +11,7 @@ from netogeny.core.phrases import counted, listed, number, with_error
 from netogeny.report.blocks import Block, Facts, Figure, Later, Section, Table, Text, layout
 from netogeny.report.plots.growth import title_of
 from netogeny.report.plots.studies import quantity, study_chart
+from netogeny.report.views.growth import laws_table
 from netogeny.studies.cost import StudyPlan
 from netogeny.studies.curves import Chart
 from netogeny.studies.panels import MOST_CURVES, MOST_PANELS, MOST_RUNS, Panel
@@ -114,6 +115,8 @@ def _panel(panel: Panel) -> Section:
         ]
         caption = "Mean ± standard error, with any theory in brackets."
         blocks.append(Table(["measure", *(label for label, _ in columns)], rows, caption))
+    if panel.laws.height:
+        blocks.append(laws_table(panel.laws))
     return Section(panel.title, blocks)
 
 
