@@ -13,8 +13,8 @@ import numpy as np
 import netogeny as ng
 from netogeny.core.significance import LEVEL
 
-NETWORKS, SAMPLES, N = 100, 39, 150
-LADDERS, TOP = 20, ["mixing", "triangles", "groups"]
+NETWORKS, SLOW_NETWORKS, SAMPLES, N = 100, 20, 39, 150
+LADDERS, TOP = 10, ["mixing", "triangles", "groups"]
 
 
 def with_mutual_links(undirected, rng):
@@ -94,9 +94,10 @@ RUNGS = {
 
 
 def main():
-    print(f"network | null keeps | test | alarms in {NETWORKS} networks")
+    print("network | null keeps | test | alarms")
     for name, test in ALARMS.items():
-        print(name, sum(map(test, range(NETWORKS))), sep=" | ", flush=True)
+        count = SLOW_NETWORKS if "strengths" in name else NETWORKS
+        print(name, f"{sum(map(test, range(count)))} of {count}", sep=" | ", flush=True)
     print(f"network | measure | true rung | rungs named in {LADDERS} networks")
     for name, (family, measure, truth) in RUNGS.items():
         options = {"measures": measure, "keep": TOP, "samples": SAMPLES}

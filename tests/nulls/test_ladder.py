@@ -211,6 +211,8 @@ def test_a_users_directed_measure_is_tested_against_directed_graphs(friends):
 def test_floors_undefined_values_and_lone_rewirings_are_put_in_words(novel):
     text = " ".join(repr(ng.compare(novel, "er", samples=39, rng=1)).split())
     assert "p ≤ 0.05 is the least that 39 samples can show" in text
+    few = ng.compare(novel, "configuration", measures=["transitivity", "edges"], samples=19, rng=1)
+    assert few.finding.startswith("In transitivity the network lies beyond")
     ring = ng.compare(ng.WattsStrogatz(20, 4, 0).sample(), samples=39, rng=1)
     assert math.isnan((row := ring.row("assortativity", "er"))["observed"])
     assert "do not vary" in row["reason"]

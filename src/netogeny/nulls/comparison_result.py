@@ -10,6 +10,7 @@ from netogeny.core.result import Result
 from netogeny.models.base import Model
 from netogeny.models.rewiring.constraints import KEPT
 from netogeny.models.static.configuration import Configuration
+from netogeny.nulls.comparison_cost import ENOUGH_TO_RANK
 from netogeny.nulls.ladder import (
     CLOSE,
     in_words,
@@ -136,7 +137,19 @@ class Comparison(Result):
             sentences[:0] = ladder, self._copying(rungs)
         else:
             sentences[:0] = map(self._against, rungs)
+        # The first sentence is the headline: too few samples must not read as no difference.
+        sentences.insert(0 if self.samples < ENOUGH_TO_RANK else len(sentences), self._too_few())
         return " ".join(filter(None, sentences)) or "No measure could be tested."
+
+    def _too_few(self) -> str:
+        """Name the measures that have a value beyond every sample, and yet no verdict."""
+        untested = self.table.filter(self.table["p_value"].is_not_nan(), verdict="undefined")
+        if not (names := [in_words(name) for name in dict.fromkeys(untested["measure"])]):
+            return ""
+        return (
+            f"In {listed(names)} the network lies beyond all of a model's samples, but they are "
+            "too few for a verdict."
+        )
 
     def _is_own_rewiring(self, rungs: Mapping[str, str]) -> bool:
         null = self.models.get(Configuration.name)
@@ -176,7 +189,8 @@ class Comparison(Result):
             if titles := [in_words(row["measure"]) for row in apart]:
                 clauses.append(f"{way} in {listed(titles)}")
         if not clauses:
-            return f"Against {name}, no measure is clearly different."
+            other = "other " if self.samples < ENOUGH_TO_RANK and self._too_few() else ""
+            return f"Against {name}, no {other}measure is clearly different."
         return f"Against {name}, it is {', and '.join(clauses)}."
 
     @property
