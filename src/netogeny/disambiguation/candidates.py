@@ -28,7 +28,7 @@ from netogeny.nulls.standings import ROUNDING
 if TYPE_CHECKING:
     import polars as pl
 
-# The most paths of two edges that a network may have: some seconds for each of 21 graphs.
+# The most paths of two edges that a network may have: some ten seconds for each of 21 graphs.
 MAX_PATHS = 10**9
 # Errors are planted once for each time that a network's edges go into this, up to `_MOST_TRIALS`.
 _TRIAL_EDGES, _MOST_TRIALS = 100_000, 20
