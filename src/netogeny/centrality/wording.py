@@ -30,6 +30,8 @@ def display_names(graph: Graph, nodes: Array) -> list[str]:
 
 def finding(leaders: "pl.DataFrame", counts: Mapping[str, int], nodes: int, rough: bool) -> str:
     """Name the nodes that stand out in the first centrality that has any, or else the top node."""
+    if leaders.is_empty():
+        return "No centrality was measured."
     name = next((name for name, count in counts.items() if count), None)
     if name is None:
         verdict = f"no node is more central than its degree explains ({nodes:,} tested)"
@@ -39,13 +41,13 @@ def finding(leaders: "pl.DataFrame", counts: Mapping[str, int], nodes: int, roug
                 "random networks reveal only the most extreme"
             )
         top = leaders.head(2).to_dicts()
-        lead = top[0]["value"] - (1 + 1e-6) * top[-1]["value"] if top else 0
+        lead = top[0]["value"] - (1 + 1e-6) * top[-1]["value"]
         if lead > 0:
             clear = lead > 2 * math.hypot(top[0]["error"], top[-1]["error"])
             has, title = "has" if clear else "may have", CENTRALITIES[top[0]["centrality"]]
             highest = f"{_subject(top[0]['node'])} {has} the highest {title}"
             return f"{highest}, but {verdict}." if counts else f"{highest}."
-        return f"{verdict.capitalize()}." if counts else "No one node is the most central."
+        return f"{verdict.capitalize()}." if counts else "No node is clearly the most central."
     first, *rest = leaders.filter(centrality=name, flagged=True).head(_NAMED).to_dicts()
     far = "far " if first["ratio"] >= _FAR else ""
     claim = f"brokers {far}more" if name == "betweenness" else f"is {far}more central"
