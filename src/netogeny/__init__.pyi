@@ -4,6 +4,7 @@ from .atlas.classification import Classification as Classification
 from .atlas.classification import classify as classify
 from .atlas.collection import Atlas as Atlas
 from .atlas.collection import build_atlas as build_atlas
+from .atlas.distance import compare_networks as compare_networks
 from .blockmodel.inference import NestedBlocks as NestedBlocks
 from .blockmodel.inference import infer_blocks as infer_blocks
 from .centrality.brokerage import betweenness as betweenness
@@ -109,7 +110,6 @@ from .nulls.small_world import small_world as small_world
 from .nulls.two_sample import ModelDifference as ModelDifference
 from .nulls.two_sample import NetworkDifference as NetworkDifference
 from .nulls.two_sample import compare_models as compare_models
-from .nulls.two_sample import compare_networks as compare_networks
 from .nulls.two_sample import compare_samples as compare_samples
 from .report import plots as plots
 from .resilience.epidemics import Outbreak as Outbreak
@@ -136,6 +136,8 @@ from .studies.cost import plan_study as plan_study
 from .studies.results import StudyResults as StudyResults
 from .studies.results import open_study as open_study
 from .studies.running import run_study as run_study
+from .surveys.result import Survey as Survey
+from .surveys.running import survey as survey
 from .tails.analysis import TailAnalysis as TailAnalysis
 from .tails.analysis import analyze_tail as analyze_tail
 from .tails.analysis import describe_tail as describe_tail

@@ -5,8 +5,6 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from netogeny import __version__
 from netogeny.analysis import narrative
 from netogeny.analysis.sections import SECTIONS
@@ -17,7 +15,7 @@ from netogeny.core.limits import graph_bytes
 from netogeny.core.parallel import named_stream, parallel_map
 from netogeny.core.progress import stage
 from netogeny.core.result import Result, plain
-from netogeny.core.seeds import as_generator
+from netogeny.core.seeds import as_seed
 from netogeny.core.types import GraphLike, Seed
 from netogeny.io.convert import as_graph
 from netogeny.measures.projection import with_sides
@@ -135,8 +133,7 @@ def analyze(
     given = with_sides(as_graph(graph))
     skip = {OneOf(SECTIONS)("skip", name) for name in ([skip] if isinstance(skip, str) else skip)}
     samples = samples if samples is None else Whole(2, 10**6)("samples", samples)
-    drawn = rng if isinstance(rng, int | np.integer) else as_generator(rng).integers(10**9)
-    seed = Whole(0)("rng", drawn)
+    seed = as_seed(rng)
     with stage("Measuring"):
         measures = measure(given, rng=named_stream(seed, "measures"))
     wanted = [

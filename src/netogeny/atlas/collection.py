@@ -179,6 +179,11 @@ def as_atlas(atlas: Atlas | PathLike | None) -> Atlas:
     return atlas if isinstance(atlas, Atlas) else _read(atlas)
 
 
+def as_points(traits: Floats) -> Floats:
+    """Turn rows of traits into points whose distances are those of the shipped atlas."""
+    return traits @ _shipped().discriminant.whitening / np.sqrt(len(TRAITS))
+
+
 @cache
 def _shipped() -> Atlas:
     return _read(str(files(__package__) / "atlas.csv"))

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from netogeny.core.result import Result
 
 
+# The exit status of a study or a survey that finished, though some of its parts failed.
+SOME_FAILED = 1
 _IMAGES = (".pdf", ".svg", ".png")
 
 

@@ -9,6 +9,7 @@ QUESTIONS: dict[str, dict[str, tuple[str, ...]]] = {
         "explain": ("explain",),
         "classify": ("classify",),
         "identify": ("identify",),
+        "survey": ("survey",),
     },
     "What does it measure, and which nodes matter?": {
         "measure": ("measure",),

@@ -17,3 +17,9 @@ def as_generator(rng: Seed) -> np.random.Generator:
         raise ValueError(
             f"rng must be a whole number from 0 up, a NumPy generator or None; got {rng!r}"
         ) from None
+
+
+def as_seed(rng: Seed) -> int:
+    """Give one whole number that a result can report. A whole number is given back."""
+    generator = as_generator(rng)
+    return int(rng if isinstance(rng, int | np.integer) else generator.integers(10**9))

@@ -22,8 +22,7 @@ from netogeny.core.phrases import number, p_value_text, with_error
 from netogeny.core.result import Result
 from netogeny.core.seeds import as_generator
 from netogeny.core.significance import LEVEL, standing
-from netogeny.core.types import Array, Floats, GraphLike, Int64s, Seed
-from netogeny.io.convert import as_graph
+from netogeny.core.types import Array, Floats, Int64s, Seed
 from netogeny.measures.degrees import degrees
 from netogeny.measures.registry import evaluate, measure_named, registered_measures
 from netogeny.models.base import Model
@@ -137,7 +136,7 @@ class ModelDifference(Result):
 
 @dataclass(frozen=True)
 class NetworkDifference(Result):
-    """How far apart the degrees of two networks are. Two single graphs give no valid p-value.
+    """How far apart two networks are. Two single graphs give no valid p-value.
 
     Attributes
     ----------
@@ -155,6 +154,11 @@ class NetworkDifference(Result):
         Each side's share of nodes with each `degree` or more.
     quantiles : polars.DataFrame
         Each side's degree at each `share`.
+    distance : float
+        How far apart all their traits are, where 1 is the usual variation within a kind of real
+        network. It is NaN if the largest component of either has under 15 nodes.
+    differing : tuple of str
+        The traits in which they differ most.
 
     See Also
     --------
@@ -162,7 +166,8 @@ class NetworkDifference(Result):
 
     Examples
     --------
-    >>> compare_networks([(0, 1), (1, 2), (2, 3)], [(0, 1), (0, 2), (0, 3)]).largest
+    >>> import netogeny as ng
+    >>> ng.compare_networks([(0, 1), (1, 2), (2, 3)], [(0, 1), (0, 2), (0, 3)]).largest
     (2, 3)
     """
 
@@ -178,6 +183,8 @@ class NetworkDifference(Result):
     ks_degree: int
     table: "pl.DataFrame"
     quantiles: "pl.DataFrame"
+    distance: float = math.nan
+    differing: tuple[str, ...] = ()
 
 
 def compare_models(
@@ -329,35 +336,10 @@ def compare_samples(
     )
 
 
-def compare_networks(
-    g: GraphLike, h: GraphLike, *, measure: Degree = "degree"
-) -> NetworkDifference:
-    """Give the KS distance and the quantiles of two networks' degrees, in O(n + E) time.
-
-    Parameters
-    ----------
-    g, h : GraphLike
-        The networks.
-    measure : {"degree", "in_degree", "out_degree"}, default "degree"
-        Which degrees to compare.
-
-    Returns
-    -------
-    NetworkDifference
-        How far apart they are. It has no p-value, as degrees within a graph are not independent.
-
-    See Also
-    --------
-    compare_models : Test two models, from many graphs of each.
-
-    Examples
-    --------
-    >>> compare_networks([(0, 1), (1, 2), (2, 3)], [(0, 1), (0, 2), (0, 3)]).ks
-    0.25
-    """
+def degree_difference(graphs: tuple[Graph, Graph], measure: Degree) -> NetworkDifference:
+    """Give the KS distance and the quantiles of two networks' degrees, in O(n + E) time."""
     import polars as pl
 
-    graphs = as_graph(g), as_graph(h)
     measure = OneOf(_DEGREES)("measure", measure)
     nodes = graphs[0].n_nodes, graphs[1].n_nodes
     if not (n := min(nodes)):

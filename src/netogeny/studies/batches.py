@@ -55,7 +55,7 @@ def run_batch(batch: Batch) -> Outcome:
     """Sample and record each cell. One that fails leaves its error, and no rows."""
     began = time.perf_counter()
     for name, measure in batch.measures.items():
-        register_measure(name, measure.title)(measure.function)
+        register_measure(name, measure.title, directed=measure.directed)(measure.function)
     errors: list[str | None] = []
     kept: dict[str, dict[int, Rows]] = defaultdict(dict)
     for position, cell in enumerate(batch.cells):

@@ -18,7 +18,7 @@ def differ(
     reading: Reading = Reading(),
     common: Common = Common(),
 ) -> None:
-    """Test whether two models differ, or show how far apart two networks' degrees are.
+    """Test whether two models differ, or show how far apart two networks are.
 
     Example: netogeny differ ba:n=1000,m=2 ba:n=1000,m=2,offset=1
 
@@ -30,7 +30,8 @@ def differ(
     replicates
         Graphs to draw from each of two models. The default is 30.
     """
-    from netogeny.nulls.two_sample import compare_models, compare_networks
+    from netogeny.atlas.distance import compare_networks
+    from netogeny.nulls.two_sample import compare_models
 
     options: dict[str, Any] = {"measure": measure}
     if is_spec(source) and is_spec(other):
@@ -42,4 +43,4 @@ def differ(
         if measure in ("in_degree", "out_degree"):
             reading = replace(reading, directed=True)
         pair = (load(one, reading, common) for one in (source, other))
-        common.emit(compare_networks(*pair, **options), output)
+        common.emit(compare_networks(*pair, rng=common.seed or 0, **options), output)

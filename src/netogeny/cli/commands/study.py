@@ -4,10 +4,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from netogeny.cli.common import Common, Count
-
-# The exit status of a study that finished with some failed cells.
-_SOME_FAILED = 1
+from netogeny.cli.common import SOME_FAILED, Common, Count
 
 
 def study(
@@ -67,4 +64,4 @@ def study(
     common.emit(results)
     written = output if no_report else output / "report.html"
     common.notice(f"Ran {results.computed:,} of {results.cells:,} cells. Wrote {written}")
-    return _SOME_FAILED if results.failures.height else 0
+    return SOME_FAILED if results.failures.height else 0

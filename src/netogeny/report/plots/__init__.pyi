@@ -31,6 +31,7 @@ from .structure import link_roc as link_roc
 from .structure import modularity_against_nulls as modularity_against_nulls
 from .structure import motif_ratios as motif_ratios
 from .studies import study_chart as study_chart
+from .survey import survey_map as survey_map
 from .tails import ccdf as ccdf
 from .tails import cdf as cdf
 from .tails import hill as hill

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from netogeny.core.phrases import number
+from netogeny.core.phrases import listed, number
 from netogeny.nulls.two_sample import ModelDifference, NetworkDifference
 from netogeny.report.blocks import Facts, Figure, Section, Table, Text, layout
 from netogeny.report.plots.two_sample import qq, two_samples
@@ -37,9 +37,14 @@ def _networks(found: NetworkDifference) -> Section:
         (f"largest {what}", *found.largest),
     ]
     where = f", at {what} {found.ks_degree:,}" if found.ks else ""
+    overall = (
+        f"They are {number(found.distance, 2)} apart, where 1 is the usual variation within a kind "
+        f"of real network, and differ most in {listed(found.differing)}."
+    )
     return Section(
         "Two networks",
         [
+            *[Text(overall, "finding")] * bool(found.differing),
             Text(
                 f"Their {what} distributions are {number(found.ks, 2)} apart (KS){where}.",
                 "finding",

@@ -1,0 +1,1 @@
+"""How do many networks differ from one another?"""
