@@ -10,12 +10,14 @@ from netogeny.core.errors import NotApplicableError
 from netogeny.core.graph import Graph, cached
 from netogeny.core.kernel import kernel
 from netogeny.core.significance import ratio
-from netogeny.core.types import Floats, GraphLike, Int32s, Int64s
+from netogeny.core.types import Array, Floats, GraphLike, Int32s, Int64s
 from netogeny.io.convert import as_graph
 from netogeny.measures.registry import register_measure
 
 # Which degree is taken at the tail of a link, and which at its head.
 DEGREE_PAIRS = ("out-in", "in-out", "out-out", "in-in")
+# The cubes of degrees below this add up within 64 bits in any graph.
+_HUB = 2**15
 
 
 def degrees(graph: GraphLike) -> Int64s:
@@ -126,10 +128,12 @@ def assortativity(graph: GraphLike, *, kind: str | None = None) -> float:
     graph = as_graph(graph)
     if kind is not None:
         return directed_assortativity(simple_directed(graph, "directed assortativity"), kind)
+    k = np.empty(graph.n_nodes, np.uint32)
+    squares, cubes = _degree_sums(graph.adjacency.indptr, k, _HUB)
+    if squares >= _HUB**2:
+        cubes += sum(hub**3 for hub in k[k >= _HUB].tolist())
     # The sums are whole numbers, since the differences below cancel on nearly regular graphs.
-    k = degrees(graph)
-    ends, squares, cubes = _moments(k, k)
-    products = 2 * _sum_of_products(graph.simple.edges, k, k)
+    ends, products = 2 * edge_count(graph), 2 * _sum_of_products(graph.simple.edges, k, k)
     return ratio(products * ends - squares**2, cubes * ends - squares**2)
 
 
@@ -155,14 +159,13 @@ def simple_directed(graph: GraphLike, what: str) -> Graph:
 
 
 @cached
-def _out_and_in_degrees(graph: Graph) -> tuple[Int64s, Int64s]:
-    return graph.out_degrees, graph.in_degrees
+def _out_and_in_degrees(graph: Graph) -> tuple[Array, Array]:
+    return graph.out_degrees.astype(np.uint32), graph.in_degrees.astype(np.uint32)
 
 
-def _moments(values: Int64s, repeats: Int64s) -> tuple[int, int, int]:
+def _moments(values: Array, repeats: Array) -> tuple[int, int, int]:
     """Sum the powers 0, 1 and 2 of `values`, each taken `repeats` times, without overflow."""
-    totals = np.zeros(values.max(initial=0) + 1, np.int64)
-    _tally(values, repeats, totals)
+    totals = np.bincount(values, repeats).astype(np.int64)
     seen = np.flatnonzero(totals)
     pairs = list(zip(seen.tolist(), totals[seen].tolist(), strict=True))
     count, first, second = (sum(times * k**power for k, times in pairs) for power in range(3))
@@ -177,14 +180,19 @@ def _add_at_ends(edges: Int32s, values: Floats, sums: Floats) -> None:
 
 
 @kernel
-def _tally(values: Int64s, repeats: Int64s, totals: Int64s) -> None:
-    for v in range(len(values)):
-        totals[np.uint64(values[v])] += repeats[v]
+def _degree_sums(indptr: Int64s, degree: Array, hub: int) -> tuple[int, int]:
+    """Fill in `degree`, and sum its squares and, below `hub`, its cubes."""
+    squares = cubes = 0
+    for v in range(len(degree)):
+        k = degree[v] = indptr[v + 1] - indptr[v]
+        squares += k * k
+        cubes += k * k * k * (k < hub)
+    return squares, cubes
 
 
 @kernel
-def _sum_of_products(edges: Int32s, at_tail: Int64s, at_head: Int64s) -> int:
+def _sum_of_products(edges: Int32s, at_tail: Array, at_head: Array) -> int:
     total = 0
     for e in range(len(edges)):
-        total += at_tail[np.uint32(edges[e, 0])] * at_head[np.uint32(edges[e, 1])]
+        total += np.int64(at_tail[np.uint32(edges[e, 0])]) * at_head[np.uint32(edges[e, 1])]
     return total
