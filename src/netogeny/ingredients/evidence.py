@@ -1,13 +1,14 @@
-"""Which ingredients a network needs, from three kinds of evidence.
+"""Which ingredients a network needs, and how sure that is.
 
 Small neural networks, the judges, were trained to tell which ingredients made a simulated network.
 Their output estimates a posterior probability, under the mix of simulations that they saw. An
 ingredient that they find likely is then taken away, to see how much worse the best recipe fits.
-Times, sides and direction, where a file has them, speak for themselves.
+Direct signs count too: sharp borders between communities, and a file's times, sides and direction.
 """
 
 from collections.abc import Mapping
 from contextlib import suppress
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -18,8 +19,9 @@ from netogeny.core.graph import Graph
 from netogeny.core.types import Floats
 from netogeny.growth.attachment import quick_kernel
 from netogeny.ingredients.perceptron import standardised, trained_network
-from netogeny.ingredients.search import Candidates, Search, without
+from netogeny.ingredients.search import Search, without
 from netogeny.ingredients.space import AXES, INGREDIENTS, STAND_INS, coordinate_of
+from netogeny.structure.borders import SHARP, examine_borders
 
 JUDGES = ("judge0", "judge1", "judge2")
 """Trained apart. Where they disagree, as on unfamiliar networks, their mean is less sure."""
@@ -32,6 +34,13 @@ CLEARLY_WORSE = 1.0
 # A cause that the history shows has its odds multiplied by this. It is not taken as certain,
 # since hidden places, groups and teams can pose as closure or ageing in a history.
 _HISTORY_ODDS = 20
+# Borders as sharp as a block model's multiply the odds of groups by this, and those on the line
+# between groups and local links by 1. The judges alone take many real groups for nearness.
+_BORDER_ODDS = 2000
+# Borders count only if communities predict hidden edges with at least this assortativity.
+_CLEAR_COMMUNITIES = 0.2
+# Beyond this many edges the borders are not examined, which would take longer than all the rest.
+_MOST_BORDER_EDGES = 500_000
 # Random starts of each fit on the emulator.
 _STARTS = 32
 
@@ -41,14 +50,14 @@ Names = tuple[str, ...]
 class Evidence(NamedTuple):
     """What is known of each ingredient, or pair of stand-ins, under a tuple of its names.
 
-    Those that are `LIKELY` have `rivals`, the best recipes without them, and the `worsening` of
-    the misfit that this brings. `misfit` is that of the best recipe of all.
+    Those that are `LIKELY` have the `worsening` of the best recipe's misfit without them. `misfit`
+    is that of the best recipe of all. `signs` are the ingredients of which there is a direct sign.
     """
 
     chances: dict[Names, float]
-    rivals: dict[Names, Candidates]
     worsening: dict[Names, float]
     needed: list[Names]
+    signs: set[str]
     misfit: float
 
 
@@ -75,14 +84,26 @@ def shown_by_history(graph: Graph) -> dict[str, bool]:
     return {}
 
 
-def known_facts(giant: Graph, history: Mapping[str, bool]) -> dict[str, bool]:
+def known_facts(graph: Graph, giant: Graph, history: Mapping[str, bool]) -> dict[str, bool]:
     """Give the ingredients that are certainly there, or certainly not, whatever the features."""
     facts = {name: False for name in INGREDIENTS if history.get(name) is False}
     if history.get("preference"):
         facts["saturation"] = False
     if giant.sides is not None:
         facts |= {"sides": True, "closure": False, "teams": False}
+    elif graph.projected_from is not None:
+        facts["teams"] = True
     return facts
+
+
+def border_odds(giant: Graph, rng: np.random.Generator) -> float:
+    """Give the factor by which the sharpness of communities raises the odds of groups."""
+    if giant.n_edges > _MOST_BORDER_EDGES:
+        return 1.0
+    borders = examine_borders(giant, None, rng)
+    if borders.reading != "groups" or borders.by_group < _CLEAR_COMMUNITIES:
+        return 1.0
+    return _BORDER_ODDS ** ((min(borders.sharpness - borders.error, 1) - SHARP) / (1 - SHARP))
 
 
 def allowed_box(giant: Graph, facts: Mapping[str, bool]) -> Floats:
@@ -96,27 +117,38 @@ def allowed_box(giant: Graph, facts: Mapping[str, bool]) -> Floats:
 
 def weigh(
     search: Search,
+    giant: Graph,
     looks: Floats,
-    box: Floats,
     facts: Mapping[str, bool],
     history: Mapping[str, bool],
 ) -> Evidence:
     """Decide what is needed. `search` is on the emulator alone, with no prices."""
     chances = judged_chances(looks, search.surrogate.size)
-    for name in INGREDIENTS:
-        if name in facts:
-            chances[name,] = float(facts[name])
-        elif history.get(name):
-            chances[name,] *= _HISTORY_ODDS / (1 + (_HISTORY_ODDS - 1) * chances[name,])
-    best = search.scores(search.propose(box, 2 * _STARTS, 1))[0]
-    evidence = Evidence(chances, {}, {}, [], best)
-    for names, chance in chances.items():
-        settled = len(names) > 1 and any(n in facts or (n,) in evidence.needed for n in names)
-        if chance >= LIKELY and not settled:
-            evidence.rivals[names] = rival = search.propose(without(box, *names), _STARTS, 1)
-            evidence.worsening[names] = worsening = max(float(search.scores(rival)[0] - best), 0)
-            if chance >= SURE or worsening >= CLEARLY_WORSE:
-                evidence.needed.append(names)
+    for pair in STAND_INS:
+        for ruled_out, other in pair, pair[::-1]:
+            if facts.get(ruled_out) is False:  # The other must then account for the pair alone.
+                alone = (chances[pair] - chances[ruled_out,]) / (1 + 1e-3 - chances[ruled_out,])
+                chances[other,] = max(chances[other,], alone)
+    odds: dict[str, float] = {name: _HISTORY_ODDS for name in INGREDIENTS if history.get(name)}
+    if POSSIBLE / _BORDER_ODDS < chances["groups",] < SURE:  # Or the borders would change nothing.
+        odds["groups"] = odds.get("groups", 1) * border_odds(giant, search.rng)
+    for name, factor in odds.items():
+        chances[name,] *= factor / (1 + (factor - 1) * chances[name,])
+    chances |= {(name,): float(fact) for name, fact in facts.items()}
+
+    box = allowed_box(giant, facts)
+    best = float(search.scores(search.propose(box, 2 * _STARTS, 1))[0])
+    signs = {name for name, factor in odds.items() if factor > 1 and name not in facts}
+    evidence = Evidence(chances, {}, [], signs, best)
+    for names in sorted(chances, key=lambda names: (len(names), -chances[names])):
+        # A pair is named only if both are in the running, and neither has been named already.
+        is_open = all(chances[name,] >= POSSIBLE for name in names)
+        if chances[names] < LIKELY or not is_open or set(names) & set(chain(*evidence.needed)):
+            continue
+        rival = search.propose(without(box, *names), _STARTS, 1)
+        evidence.worsening[names] = max(float(search.scores(rival)[0]) - best, 0.0)
+        if chances[names] >= SURE or evidence.worsening[names] >= CLEARLY_WORSE:
+            evidence.needed.append(names)
     evidence.needed.sort(key=lambda names: -evidence.worsening[names])
     return evidence
 

@@ -82,8 +82,8 @@ class Explanation(Result):
         For each `feature`: the `observed` value, the median in the `recipe`'s samples, their
         range from `low` to `high`, and whether it is `reproduced`.
     gaps : dict of str to numpy.ndarray
-        By how many tolerances each feature is too high or too low, in the recipe and in the best
-        recipes without each needed ingredient.
+        By how many tolerances each feature is too high or too low, in the recipe and when each
+        needed ingredient is taken out of it and the rest are refitted.
     gaps_simulated : bool
         Whether the budget paid for simulating the latter. If not, the emulator predicted them.
     alternatives : tuple of Recipe
@@ -209,14 +209,12 @@ def explain(graph: GraphLike, *, budget: float | None = None, rng: Seed = None) 
     looks = np.array(replicate(lambda stream: features(giant, stream), count, fixed))
     surrogate = Surrogate(looks.mean(axis=0), size_inputs(n, edges), np.zeros(len(INGREDIENTS)))
     history = shown_by_history(graph)
-    facts = known_facts(giant, history)
-    if graph.projected_from is not None:
-        facts["teams"] = True
+    facts = known_facts(graph, giant, history)
+    evidence = weigh(Search(surrogate, n, edges, fixed), giant, looks, facts, history)
     box = allowed_box(giant, facts)
-    evidence = weigh(Search(surrogate, n, edges, fixed), looks, box, facts, history)
     fitted = fit(Search(surrogate, n, edges, rng), box, evidence, simulations)
 
-    verdicts = _verdicts(evidence, fitted, history)
+    verdicts = _verdicts(evidence, fitted)
     returned = None
     if graph.directed:
         returned, above_chance = returned_links(graph)
@@ -233,17 +231,18 @@ def explain(graph: GraphLike, *, budget: float | None = None, rng: Seed = None) 
         f.title for f, gap in zip(MAIN.values(), gaps["the recipe"], strict=True) if abs(gap) > 1
     ]
     within = bool(evidence.misfit <= _OUTSIDE_MISFIT or len(missed) < _OUTSIDE_MISSES)
-    verdicts, rivals = (verdicts, fitted.rivals) if within else ({}, {})
-    for names, typical in rivals.items():
+    verdicts, removals = (verdicts, fitted.without) if within else ({}, {})
+    for names, typical in removals.items():
         gaps[f"without {' or '.join(names) or 'any'}"] = typical[:N_MAIN] - observed
     needed, possible, absent = (
         tuple(name for name in verdicts if verdicts[name] == verdict)
         for verdict in ("needed", "possible", "absent")
     )
-    either = tuple(names for names in rivals if len(names) > 1)
+    either = tuple(names for names in removals if len(names) > 1)
+    chances = {name: evidence.chances.get((name,), 0) for name in possible}
     part = f"This is the largest component, with {percent(n / graph.n_nodes)} of the nodes. "
     return Explanation(
-        finding=sentences.finding(needed, either, possible, absent, missed)
+        finding=sentences.finding(needed, either, chances, absent, missed)
         if within
         else sentences.outside(missed),
         method=sentences.method(simulations, part * (n < graph.n_nodes), bool(history)),
@@ -279,13 +278,12 @@ def _explicable_part(graph: Graph) -> Graph:
     return giant
 
 
-def _verdicts(evidence: Evidence, fitted: Fit, history: dict[str, bool]) -> dict[str, str]:
+def _verdicts(evidence: Evidence, fitted: Fit) -> dict[str, str]:
     """Give each ingredient's verdict: the needed first, and then the others by falling chance."""
     verdicts = {names[0]: "needed" for names in evidence.needed if len(names) == 1}
     used = dict(zip(INGREDIENTS, strengths(fitted.point) > 0, strict=True))
     for name in sorted(INGREDIENTS, key=lambda name: -evidence.chances[name,]):
-        paired = any(name in names for names in evidence.needed)
-        is_open = paired or used[name] or history.get(name) or evidence.chances[name,] >= POSSIBLE
+        is_open = used[name] or name in evidence.signs or evidence.chances[name,] >= POSSIBLE
         verdicts.setdefault(name, "possible" if is_open else "absent")
     return dict(sorted(verdicts.items(), key=lambda item: item[1] == "absent"))
 

@@ -30,7 +30,7 @@ class Feature(NamedTuple):
 
 MAIN = {
     "degree_sd": Feature("degree s.d.", 1.2, 0.1),
-    "degree_gini": Feature("degree inequality (Gini)", 1.0, 0.05),
+    "degree_gini": Feature("degree inequality", 1.0, 0.05),
     "max_degree": Feature("largest degree", 1.5, 2),
     "leaves": Feature("share of leaves", 1.0, 0.05),
     "transitivity": Feature("transitivity", 1.2, 0.02),

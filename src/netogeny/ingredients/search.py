@@ -79,7 +79,7 @@ class Search:
         return found.at(kept[:count])
 
     def alternatives(self, best: Candidates, count: int) -> Floats:
-        """Refit the ingredients of `best`, from scattered starts, to features redrawn with noise."""
+        """Refit the ingredients of `best`, from scattered starts, to features with fresh noise."""
         noise = self.surrogate.predict(best.points)[1]
         bias = best.bias + noise * self.rng.standard_normal((count, noise.size))
         starts = best.points + _SCATTER * self.rng.standard_normal((count, len(AXES)))

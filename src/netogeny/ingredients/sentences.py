@@ -1,6 +1,6 @@
 """An explanation in words."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from netogeny.core.phrases import counted, listed
 from netogeny.ingredients.evidence import CLEARLY_WORSE, LIKELY, SURE
@@ -15,22 +15,30 @@ MEANINGS = {name: part.meaning for name, part in INGREDIENTS.items()} | {
 def finding(
     needed: Sequence[str],
     either: Sequence[Sequence[str]],
-    possible: Sequence[str],
+    possible: Mapping[str, float],
     absent: Sequence[str],
     missed: Sequence[str],
 ) -> str:
-    """Say what a network within the family needs, and how well its recipe does."""
+    """Say what a network within the family needs, and how well its recipe does.
+
+    `possible` has the chance of each ingredient that is neither needed nor absent.
+    """
     wants = [f"{name} ({MEANINGS[name]})" for name in needed]
-    wants += [f"either {listed(pair, 'or')}, which cannot be told apart here" for pair in either]
+    wants += [f"either {listed(pair, 'or')} (its features cannot tell which)" for pair in either]
     others = [name for name in possible if not any(name in pair for pair in either)]
+    likely = [name for name in others if possible[name] >= LIKELY]
+    probably = listed([f"{name} ({MEANINGS[name]})" for name in likely])
     if wants:
         sentences = [f"This network needs {listed(wants)}."]
+        sentences += [f"It probably also has {probably}."] * bool(likely)
+    elif likely:
+        sentences = [f"No ingredient is clearly needed, but this network probably has {probably}."]
     elif others:
-        sentences = ["No one ingredient is clearly needed to make this network."]
+        sentences = ["No ingredient is clearly needed to make this network."]
     else:
         sentences = ["This network needs no ingredient: links made at random are enough."]
-    if others:
-        sentences.append(f"It may {'also ' * bool(wants)}have {listed(others, 'or')}.")
+    if rest := [name for name in others if name not in likely]:
+        sentences.append(f"It may have {listed(rest, 'or')}.")
     if absent and (wants or others):
         sentences.append(f"It shows no sign of {listed(absent, 'or')}.")
     return " ".join([*sentences, f"The fitted recipe {_score(missed)}."])

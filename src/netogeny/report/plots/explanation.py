@@ -18,7 +18,7 @@ def ingredient_map(result: Explanation, *, ax: "Axes | None" = None) -> "Axes":
     """Draw which features the recipe reproduces, and which are lost without each ingredient.
 
     A dot marks a feature that is reproduced. A miss is coloured, and says by how many tolerances
-    the best recipe of that column is too high (+) or too low (−).
+    that column's recipe is too high (+) or too low (−).
 
     Parameters
     ----------
