@@ -95,6 +95,13 @@ def test_newcomers_and_older_nodes_are_told_apart():
     assert ng.attachment_kernel(graph, newcomers_only=True).power == pytest.approx(1, abs=0.25)
 
 
+def test_sorted_ends_do_not_say_which_older_node_chose():
+    graph = grown(500, power=1, old=1, burst=2)
+    kernel = ng.attachment_kernel(replace(graph, edges=np.sort(graph.edges, axis=1)))
+    assert_recovered(kernel, preference=1)
+    assert "only newcomers' links" in kernel.finding
+
+
 def test_a_change_of_rule_is_dated():
     kernel = ng.attachment_kernel(grown(power=0, later_power=1))
     assert abs(int(kernel.changed_at.removeprefix("time ")) - 400) < 100

@@ -203,6 +203,8 @@ def attachment_kernel(
     if taken := [cause.name for cause in own if ingredient_of(cause.name)]:
         raise ValueError(f"causes must not take the name of a built-in cause; got {taken[0]!r}")
     choices = read_choices(with_sides(graph), rng, ordered=ordered)
+    enough = choices.of_newcomers().counted.sum() >= checks.FEWEST_IN_PART
+    newcomers_only = newcomers_only or bool(choices.unordered and enough)
     choices = choices.of_newcomers() if newcomers_only else choices
     pair_causes = [*attribute_causes(choices, attributes), *own]
     require_memory(_BYTES_A_PAIR * min(work, len(choices.links) * len(choices.born)), "the fit")
@@ -258,7 +260,7 @@ def attachment_kernel(
     rules = rules.with_columns(behind=score.max() - score)
     joint, has_offset = kernel_fit(whole), found["preference"].verdict in ("present", "reversed")
     return AttachmentKernel(
-        finding=" ".join([*said, *_caveats(choices)]),
+        finding=" ".join([*said, *_caveats(choices, newcomers_only)]),
         method=_method(whole),
         power=joint.power,
         power_interval=joint.power_interval,
@@ -318,7 +320,7 @@ def _parts_table(by_chooser: checks.Split | None, in_time: checks.Split | None) 
     return pl.DataFrame(rows, schema, orient="row")
 
 
-def _caveats(choices: Choices) -> list[str]:
+def _caveats(choices: Choices, newcomers_only: bool) -> list[str]:
     said = []
     if (largest := np.diff(choices.links_before).max() / len(choices.links)) > _COARSE:
         said.append(
@@ -327,6 +329,9 @@ def _caveats(choices: Choices) -> list[str]:
         )
     if choices.turned:
         said.append("Edges lead to new nodes, so the second end of each is taken to choose.")
+    if choices.unordered:
+        remedy = "only newcomers' links are used" if newcomers_only else "a coin says which chose"
+        said.append(f"The ends of edges between older nodes are in sorted order, so {remedy}.")
     return said
 
 

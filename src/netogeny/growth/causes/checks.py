@@ -24,8 +24,9 @@ CLASSIC_RULES = (
 )
 """Each rule's name, and whether it has preference and closure."""
 
-# A part needs this many choices to be fitted apart.
-_FEWEST_IN_PART = 100
+FEWEST_IN_PART = 100
+"""The number of choices that a part needs to be fitted apart."""
+
 # Normal scores that chance passes about once in 100 histories: for any of five causes, and for any
 # of five at the best of the dates that leave 15% of the choices on each side (Andrews, 1993).
 Z_ANY_CAUSE, _Z_ANY_DATE, _TRIMMED = 3.1, 4.0, 0.15
@@ -150,7 +151,7 @@ def as_rule(name: str, found: Fit) -> Rule:
 
 def _split(whole: Fit, first: Bools, z: float) -> Split | None:
     counts = int(first.sum()), int((~first).sum())
-    if min(counts) < _FEWEST_IN_PART:
+    if min(counts) < FEWEST_IN_PART:
         return None
     design = whole.parts[0]
     both = refit(whole, [design.subset(first), design.subset(~first)], fixed=[SHIFT, SHAPE])

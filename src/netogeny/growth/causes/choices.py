@@ -20,9 +20,9 @@ from netogeny.growth.timelines import Timelines, timelines_of
 # The other end is taken to choose if that gives this many times more choices, as it does in a
 # list of citations that has the cited paper first.
 _WRONG_WAY = 10
-# Targets of one moment are in no real order if this share of them rise, or fall. Attachment with
-# triangle closing, whose first target tends to be the oldest, gives about two thirds.
-_SORTED = 0.9
+# Nodes are listed in no real order if this share of so many pairs or more rise, or fall. Attachment
+# with triangle closing, whose first target tends to be the oldest, gives about two thirds.
+_SORTED, _FEWEST_PAIRS = 0.95, 20
 # So many nodes born at one moment are enough to be compared with one another.
 _COHORT = 10
 
@@ -33,7 +33,8 @@ class Choices:
 
     Link e was made at moment number `moment[e]`, whose time is `clock[moment[e]]`. Node v was born
     at the time `births[v]`, and can be chosen after the moment `born[v]` if it is `eligible`.
-    The links in `counted` are the choices. `turned` says that the file's second end chooses.
+    The links in `counted` are the choices. `turned` says that the file's second end chooses, and
+    `unordered` that it does not show which of two older nodes chose, so that a coin decided.
     """
 
     graph: Graph
@@ -45,6 +46,7 @@ class Choices:
     eligible: Bools
     counted: Bools
     turned: bool
+    unordered: bool
 
     @cached_property
     def timelines(self) -> Timelines:
@@ -122,18 +124,22 @@ def read_choices(graph: Graph, rng: np.random.Generator, *, ordered: bool = Fals
         births = np.minimum(births, elapsed(graph.births, times[0]))
     born = clock.searchsorted(births, "right") - 1
 
-    links, eligible, turned = graph.edges, np.ones(graph.n_nodes, np.bool_), False
+    links, eligible, turned, unordered = graph.edges, np.ones(graph.n_nodes, np.bool_), False, False
     if graph.sides is not None:
         eligible = graph.sides.copy()
         links = np.where(eligible[links[:, :1]], links[:, ::-1], links)
     was_there = born[links] < moment[:, None]
     if graph.sides is None and not graph.directed:
-        links = np.where(was_there[:, :1] & ~was_there[:, 1:], links[:, ::-1], links)
+        flip, old = was_there[:, 0] & ~was_there[:, 1], was_there.all(axis=1)
+        if unordered := _are_sorted(links[old], births):
+            flip[old] = rng.random(old.sum()) < 0.5
+        links = np.where(flip[:, None], links[:, ::-1], links)
     elif turned := bool(was_there[:, 0].sum() > _WRONG_WAY * was_there[:, 1].sum()):
         links, eligible = links[:, ::-1], eligible if graph.sides is None else ~eligible
     links = links[_order_within_moments(links, moment, births, rng)]
     counted = born[links[:, 1]] < moment
-    return Choices(graph, frozen(links), moment, clock, births, born, eligible, counted, turned)
+    links = frozen(links)
+    return Choices(graph, links, moment, clock, births, born, eligible, counted, turned, unordered)
 
 
 def shuffled_history(choices: Choices, rng: np.random.Generator) -> Choices:
@@ -161,8 +167,15 @@ def _order_within_moments(
     _, first, which = np.unique(turn, return_index=True, return_inverse=True)
     order = np.argsort(first[which], kind="stable")
     same, targets = np.diff(turn[order]) == 0, links[order, 1]
-    for key in (targets, births[targets]):
-        steps = np.sign(np.diff(key)[same])
-        if abs(steps.sum()) > (2 * _SORTED - 1) * np.count_nonzero(steps):
-            return np.lexsort((rng.random(len(links)), first[which]))
+    if _are_sorted(np.column_stack([targets[:-1], targets[1:]])[same], births):
+        return np.lexsort((rng.random(len(links)), first[which]))
     return order
+
+
+def _are_sorted(pairs: Int32s, births: Floats) -> bool:
+    """Whether nearly all of many pairs of nodes rise, or fall, in number or in time of birth."""
+    for keys in (pairs, births[pairs]):
+        steps = np.sign(keys[:, 1] - keys[:, 0])
+        if abs(steps.sum()) > (2 * _SORTED - 1) * max(np.count_nonzero(steps), _FEWEST_PAIRS):
+            return True
+    return False

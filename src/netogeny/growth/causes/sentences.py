@@ -15,9 +15,9 @@ _MEANINGS = {
     "fitness": ("nodes differ in a hidden appeal, typically by a factor of {factor}",) * 2,
     "closure": ("a shared neighbour multiplies the weight by {factor}",) * 2,
     "reciprocity": ("a link the other way multiplies the weight by {factor}",) * 2,
-    "groups": ("being of one kind multiplies the weight by {factor}",) * 2,
-    "nearness": ("weight falls as distance^-{size}", "distant nodes are favoured"),
-    None: ("one unit multiplies the weight by {factor}",) * 2,
+    "groups": ("being in the same one of the {cause} multiplies the weight by {factor}",) * 2,
+    "nearness": ("{cause} makes weight fall as distance^-{size}", "distant nodes are favoured"),
+    None: ("one unit of {cause} multiplies the weight by {factor}",) * 2,
 }
 
 
@@ -26,13 +26,16 @@ def causes_found(
 ) -> list[str]:
     """Say what degree does, which other causes act, and which of those shuffled times show too."""
     acting = [cause for cause in sizes if verdicts[cause] in ("present", "reversed")]
-    said = [_preference(sizes["preference"], verdicts["preference"])]
-    if others := [_meaning(sizes[cause]) for cause in acting if cause != "preference"]:
-        said.append(f"The history shows {listed(others)}.")
+    opening = _preference(sizes["preference"], verdicts["preference"])
+    said = [f"{opening}."]
+    if others := [sizes[cause] for cause in acting if cause != "preference"]:
+        names, meanings = zip(*map(_meaning, others), strict=True)
+        details = "; ".join(meanings)
+        said = [f"{opening}, and the history shows {listed(names)}.", f"In detail, {details}."]
     if absent := [
         cause for cause in sizes if verdicts[cause] == "absent" and cause != "preference"
     ]:
-        said.append(f"It shows no {listed(absent, 'or')}.")
+        said.append(f"There is no sizeable effect of {listed(absent, 'or')}.")
     if implied := [cause for cause in acting if not beyond[cause]]:
         said.append(
             f"Shuffled times give as much {listed(implied)}, so the final network already implies "
@@ -62,16 +65,16 @@ def _preference(size: Size, verdict: str) -> str:
     }[verdict]
     return (
         f"Other causes being equal, {shape} (power {_rounded(power)}, 95% interval "
-        f"{_rounded(low)} to {_rounded(high)})."
+        f"{_rounded(low)} to {_rounded(high)})"
     )
 
 
-def _meaning(size: Size) -> str:
+def _meaning(size: Size) -> tuple[str, str]:
     value = size.reported[0]
     words = _MEANINGS[ingredient_of(size.cause)][value < 0]
     factor = number(math.exp(min(value, 700)), 2)
     name = f"reversed {size.cause}" if value < 0 and ingredient_of(size.cause) else size.cause
-    return f"{name} ({words.format(size=_rounded(abs(value)), factor=factor)})"
+    return name, words.format(size=_rounded(abs(value)), factor=factor, cause=size.cause)
 
 
 def _rounded(value: float) -> str:

@@ -82,5 +82,5 @@ def causes(kernel: AttachmentKernel, *, ax: "Axes | None" = None) -> "Axes":
     ax.errorbar(size, rows, xerr=[size - low, high - size], fmt="o", label="real history")
     ax.plot(shuffled, rows + 0.2, "x", color="0.45", label="shuffled times")
     ax.set_yticks(rows, [as_label(name) for name in kernel.causes["cause"]], parse_math=False)
-    ax.set_ylim(len(rows) - 0.4, -0.6)
-    return legend(ax)
+    ax.set_ylim(len(rows) - 0.4, -0.5 - len(rows) / 7)  # The legend has a row of its own.
+    return legend(ax, "upper center", ncols=2)
