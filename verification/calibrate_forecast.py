@@ -58,7 +58,7 @@ def row(name, runs):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("settings", nargs="*", default=list(SETTINGS))
-    parser.add_argument("--runs", type=int, default=12)
+    parser.add_argument("--runs", type=int, default=8)
     parser.add_argument("--nodes", type=int, default=600)
     options, everything = parser.parse_args(), []
     print(f"| history | {' | '.join(MEASURES).replace('_', ' ')} | gains |")

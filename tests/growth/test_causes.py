@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -98,9 +99,10 @@ def test_the_gradient_is_that_of_the_likelihood():
     problem, rng = likelihood._Problem([design]), np.random.default_rng(3)
     parameters, guess = rng.normal(0, 0.1, problem.size), rng.lognormal(0, 0.3, 200)
     parameters[[0, 1, -2]], parameters[problem.trends[0]] = (0.8, 1.2, 0.3), 0
-    found = problem.derivatives(problem.evaluate(parameters, guess), np.ones(problem.size, bool))
+    evaluate = partial(problem.evaluate, guess=guess, dominance=np.zeros(200))
+    found = problem.derivatives(evaluate(parameters), np.ones(problem.size, bool))
     for slope, step in zip(found.gradient, 1e-3 * np.eye(problem.size), strict=True):
-        up, down = (problem.evaluate(parameters + s * step, guess).objective for s in (1, -1))
+        up, down = (evaluate(parameters + s * step).objective for s in (1, -1))
         assert slope == pytest.approx((up - down) / 2e-3, rel=0.01, abs=0.05)
 
 

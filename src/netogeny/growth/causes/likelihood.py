@@ -2,7 +2,9 @@
 
 A choice among weighted candidates has the same likelihood as independent Poisson counts with one
 free rate a choice (Baker, 1994). In that form the nodes are independent, so fitness can be
-integrated out node by node, as in a frailty model of survival analysis.
+integrated out node by node, as in a frailty model of survival analysis. Fitting the rates, where
+they should be integrated out, hides some fitness wherever one candidate holds much of the weight.
+A term in the manner of Cox and Reid (1987) makes up for that.
 
 Each step of the fit first sets the rates from the nodes' expected fitness, which is a step of the
 EM algorithm. Alone that would crawl, since degree and fitness stand in for each other. So a Newton
@@ -20,7 +22,7 @@ import numpy as np
 from netogeny.core.types import Bools, Floats
 from netogeny.growth.causes.design import POWER, SHIFT, Design
 from netogeny.growth.causes.fitness import Posterior, posterior
-from netogeny.growth.causes.sums import sum_terms, sum_weights
+from netogeny.growth.causes.sums import sum_squares, sum_terms, sum_weights
 
 VARIANCE, SHAPE = -2, -1
 """The places, among the parameters, of the law of fitness."""
@@ -36,6 +38,9 @@ _SIZE_SD, _BEND_SD, _SHAPE_SD, _USUAL_SHAPE = 10.0, 2.0, 0.8, 0.3
 # The offset trades off against the power. Its prior is Student's t with 3 degrees of freedom on
 # ln(least degree + offset), around the offset 0, or 1 if nodes without links can be chosen.
 _SHIFT_SCALE = 0.4
+# The variance of fitness has the prior 1 / (variance + this). Without it, an estimate that can err
+# only upwards from 0 would drag the power down in histories that have no fitness.
+_VARIANCE_SCALE = 0.05
 # The fit stops when a step promises less log-likelihood than this, which is 0.2 standard errors.
 _TOLERANCE, _MOST_STEPS = 0.02, 40
 
@@ -188,13 +193,17 @@ def refit(
 
 
 class _Point(NamedTuple):
-    """The likelihood at `parameters`, with the rates set by the `guess` of each node's fitness."""
+    """The likelihood at `parameters`, with the rates set by the `guess` of each node's fitness.
+
+    A node's `dominance` is the sum of its squared chances, which a step leaves as it is.
+    """
 
     parameters: Floats
     guess: Floats
     weights: list[Weights]
     offers: list[Offer]
     exposure: Floats
+    dominance: Floats
     nodes: Posterior
     log_likelihood: float
     objective: float
@@ -228,10 +237,15 @@ class _Problem:
         penalties, squares = precision * away**2 / 2, (away[self.shifts] / _SHIFT_SCALE) ** 2
         penalties[self.shifts] = 2 * np.log1p(squares / 3)
         precision[self.shifts] = 4 / (3 + squares) / _SHIFT_SCALE**2
+        penalties[VARIANCE] = math.log1p(parameters[VARIANCE] / _VARIANCE_SCALE)
         return -float(penalties.sum()), precision
 
     def evaluate(
-        self, parameters: Floats, guess: Floats, weights: list[Weights] | None = None
+        self,
+        parameters: Floats,
+        guess: Floats,
+        weights: list[Weights] | None = None,
+        dominance: Floats | None = None,
     ) -> _Point:
         parts = range(len(self.parts))
         weights = weights or [weigh(self.parts[j], parameters[self.places[j]]) for j in parts]
@@ -239,11 +253,22 @@ class _Problem:
             offer(self.parts[j], weights[j], guess, parameters[self.trends[j]]) for j in parts
         ]
         exposure = np.sum([one.exposure for one in offers], axis=0)
-        nodes = posterior(self.gains, exposure, *parameters[VARIANCE:])
+        if dominance is None:
+            dominance = guess**2 * np.sum(
+                list(map(_dominance, self.parts, weights, offers)), axis=0
+            )
+        nodes = self._nodes(exposure, dominance, parameters[VARIANCE:])
         total = sum(weights[j].chosen + (np.log(offers[j].rate) + 1).sum() for j in parts)
         total = float(total + nodes.log_likelihood.sum())
         objective = total + self.prior(parameters)[0]
-        return _Point(parameters, guess, weights, offers, exposure, nodes, total, objective)
+        return _Point(
+            parameters, guess, weights, offers, exposure, dominance, nodes, total, objective
+        )
+
+    def _nodes(self, exposure: Floats, dominance: Floats, law: Floats) -> Posterior:
+        found = posterior(self.gains, exposure, *law)
+        adjustment = dominance * np.log1p(found.variance / found.mean**2) / 2
+        return found._replace(log_likelihood=found.log_likelihood + adjustment)
 
     def refreshed(self, point: _Point) -> _Point:
         """Set the rates anew from the expected fitness, which takes the trend's place."""
@@ -260,7 +285,7 @@ class _Problem:
             if parameters[VARIANCE] or point.parameters[VARIANCE]:
                 parameters[VARIANCE:] = parameters[VARIANCE:].clip(*LAW_BOUNDS)
             with np.errstate(all="ignore"):
-                trial = self.evaluate(parameters, point.guess)
+                trial = self.evaluate(parameters, point.guess, dominance=point.dominance)
             if point.objective < trial.objective < math.inf:
                 return trial
             length /= 3
@@ -289,6 +314,7 @@ class _Problem:
             information[VARIANCE:, VARIANCE:] = -curvature
         precision = self.prior(point.parameters)[1]
         gradient = node_scores.sum(axis=0) - precision * (point.parameters - self.centre)
+        gradient[VARIANCE] -= 1 / (point.parameters[VARIANCE] + _VARIANCE_SCALE)
         return _Derivatives(gradient, information + np.diag(precision), slopes, scores, node_scores)
 
     def _law_derivatives(self, point: _Point) -> tuple[Floats, Floats, Floats]:
@@ -296,7 +322,9 @@ class _Problem:
         law = point.parameters[VARIANCE:]
         h = np.array([0.02 * law[0], 0.02])
         moves = np.array([(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1)]) * h
-        near = np.array([posterior(self.gains, point.exposure, *law + move) for move in moves])
+        near = np.array(
+            [self._nodes(point.exposure, point.dominance, law + move) for move in moves]
+        )
         slope = (near[:2] - near[2:4]) / (2 * h[:, None, None])
         rise = (near[:, 0] - point.nodes.log_likelihood).sum(axis=1)
         mixed = rise[4] - rise[0] - rise[1]
@@ -319,6 +347,16 @@ def _trend_terms(design: Design) -> Floats:
     through = design.rows / len(design.choices.links)
     hats = np.eye(len(_TREND_KNOTS))
     return np.column_stack([np.interp(through, _TREND_KNOTS, hat) for hat in hats])
+
+
+def _dominance(design: Design, weights: Weights, offered: Offer) -> Floats:
+    """Sum, for each node, the squares of the chances that it would have with fitness 1."""
+    spells, running = design.spells, np.append(0, np.cumsum(offered.rate**2))
+    squares = running[spells.stop] - running[spells.start]
+    sum_squares(design.indptr, design.spell, weights.factor, offered.rate, squares)
+    # Rounding among huge rates must not give more than the square of the sum.
+    squares = np.clip(squares, 0, offered.offered**2) * weights.weight**2
+    return np.bincount(spells.node, squares, len(design.nodes))
 
 
 def _part_derivatives(

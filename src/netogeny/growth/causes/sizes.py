@@ -21,6 +21,9 @@ _NEGLIGIBLE_OTHERWISE = 0.4
 _STRETCHES = 60
 # With a larger standard error than this, the size comes from the prior and not from the data.
 _UNINFORMED = 5.0
+# The error of the variance of fitness grows with it, so its interval is made on the scale of
+# sqrt(variance + this), which follows the profile likelihood of simulated histories.
+_SOFTENING = 0.05
 
 
 class Size(NamedTuple):
@@ -33,7 +36,7 @@ class Size(NamedTuple):
     @property
     def reported(self) -> tuple[float, float, float]:
         """The size and the ends of its 95% interval, with fitness as a standard deviation."""
-        size, low, high = self.value + self.error * np.array([0, -Z_INTERVAL, Z_INTERVAL])
+        size, (low, high) = self.value, self._interval(Z_INTERVAL)
         if self.cause == "fitness":
             size, low, high = np.sqrt(np.maximum([size, low, high], 0))
         return float(size), float(low), float(high)
@@ -48,9 +51,16 @@ class Size(NamedTuple):
     def verdict(self) -> str:
         """Whether the cause is "present", "reversed" in sign, "absent" or "undecided"."""
         size, low, high = self.reported
-        if abs(self.value) > Z_CLAIM * self.error and abs(size) > self.negligible / 2:
+        if self._interval(Z_CLAIM).prod() > 0 and abs(size) > self.negligible / 2:
             return "present" if size > 0 else "reversed"
         return "absent" if -self.negligible < low and high < self.negligible else "undecided"
+
+    def _interval(self, z: float) -> Floats:
+        margins = z * self.error * np.array([-1, 1])
+        if self.cause != "fitness":
+            return self.value + margins
+        root = math.sqrt(self.value + _SOFTENING)
+        return np.maximum(root + margins / (2 * root), 0) ** 2 - _SOFTENING
 
     def differs(self, other: "Size", error: float, z: float) -> bool:
         """Whether two sizes are `z` times `error` apart, and far enough to matter."""

@@ -48,6 +48,17 @@ def sum_weights(
 
 @no_refcounts
 @kernel
+def sum_squares(
+    indptr: Int64s, spell: Int32s, factor: Floats, rate: Floats, squares: Floats
+) -> None:
+    """Add to each spell's `squares` what its rows' factors change in the sum of squared rates."""
+    for i in range(len(rate)):
+        for row in range(np.uint64(indptr[i]), np.uint64(indptr[i + 1])):
+            squares[np.uint32(spell[row])] += rate[i] ** 2 * (factor[row] ** 2 - 1)
+
+
+@no_refcounts
+@kernel
 def sum_terms(
     node: Int32s,
     start: Int32s,
