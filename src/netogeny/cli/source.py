@@ -57,7 +57,7 @@ class Reading:
     list_separator
         The text that parts several targets in one cell.
     skip_missing
-        Pass over a row that lacks an end.
+        Pass over a row that lacks an end, or else take NA for an id.
     time
         The column of times, or none to keep the order of the file.
     weight
@@ -91,7 +91,7 @@ class Reading:
     source: str | None = None
     target: str | None = None
     list_separator: str | None = None
-    skip_missing: bool | None = None
+    skip_missing: Annotated[bool | None, Parameter(negative="--no-skip-missing")] = None
     time: str | None = None
     weight: str | None = None
     threshold: float | None = None

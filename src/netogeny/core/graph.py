@@ -182,9 +182,9 @@ class Graph(Exports, Shown):
 
     def with_edges_at(self, index: slice | Array) -> "Graph":
         """The same nodes with the edges that a slice, mask or index array picks."""
-        if not isinstance(index, slice) and index.dtype == np.bool_:
-            index = np.flatnonzero(index)
-        edges = self.edges[index] if isinstance(index, slice) else self.edges.take(index, 0)
+        # Each edge is picked as one 64-bit word, which is several times as fast as picking rows.
+        edges = self.edges.view(np.int64)[:, 0][index]
+        edges = np.ascontiguousarray(edges).view(np.int32).reshape(-1, 2)
         return part_of(self, slice(self.n_nodes), index, edges)
 
     def subgraph(self, keep: ArrayLike) -> "Graph":
@@ -276,7 +276,7 @@ def _merged(
     mutual = count_mutual(found) if graph.directed or record.direction_unstated else 0
     weights = graph.edge_attributes.get("weight")
     if rule == "count" or (rule == "sum" and weights is None and len(found.rows) > mutual):
-        weights, rule = np.ones(graph.n_edges, np.int64), "count"
+        weights, rule = np.broadcast_to(1, graph.n_edges), "count"
     if len(found.rows) and weights is not None and weights.dtype.kind in "biuf":
         rows, firsts, rule = found.rows, found.firsts, rule or "sum"
         if mutual == np.count_nonzero(kept) and is_mirrored(found, weights, kept):

@@ -56,13 +56,13 @@ def merged_weights(weights: Array, rows: Int64s, firsts: Int64s, rule: str) -> A
     given = merged[rows] == merged[rows]
     values, firsts = merged[rows[given]], firsts[given]
     if rule in ("sum", "count", "mean"):
-        counts = (merged == merged) + np.bincount(firsts, minlength=len(merged))
         merged[firsts] = np.nan_to_num(merged[firsts], posinf=np.inf, neginf=-np.inf)
         np.add.at(merged, firsts, values)
-        return merged / np.maximum(counts, 1) if rule == "mean" else merged
-    if rule == "last":
+    if rule == "mean":
+        merged /= np.maximum((weights == weights) + np.bincount(firsts, minlength=len(merged)), 1)
+    elif rule == "last":
         merged[firsts] = values
-    elif rule != "first":
+    elif rule in ("min", "max"):
         (np.fmin if rule == "min" else np.fmax).at(merged, firsts, values)
     return merged
 

@@ -79,14 +79,16 @@ def _number_text(columns: list[pl.Series]) -> tuple[list[Int32s], Array]:
     """`number_objects` for columns of text, by way of their hashes."""
     ends, rows, every = len(columns[:2]), len(columns[0]), pl.concat(columns)
     while True:  # Until no two ids share a hash, which almost none ever do.
-        hashes = every.hash(secrets.randbits(63)).to_numpy()
-        by_row = np.column_stack(np.split(hashes[: ends * rows], ends)).ravel()
-        numbers, firsts = _as_first_seen(np.concatenate([by_row, hashes[ends * rows :]]))
+        hashes, paired = every.hash(secrets.randbits(63)).to_numpy(), ends * rows
+        keys = np.empty_like(hashes)
+        keys[:paired].reshape(rows, ends)[:] = hashes[:paired].reshape(ends, rows).T
+        keys[paired:] = hashes[paired:]
+        numbers, firsts = _as_first_seen(keys)
         labels = every.gather(
-            np.where(firsts < len(by_row), firsts % ends * rows + firsts // ends, firsts)
+            np.where(firsts < paired, firsts % ends * rows + firsts // ends, firsts)
         )
-        others = np.split(numbers[len(by_row) :], np.cumsum([*map(len, columns[2:])], dtype=int))
-        numbered = [*numbers[: len(by_row)].reshape(rows, ends).T, *others]
+        others = np.split(numbers[paired:], np.cumsum([*map(len, columns[2:])], dtype=int))
+        numbered = [*numbers[:paired].reshape(rows, ends).T, *others]
         if all(
             labels.gather(n.astype(np.uint32)).equals(c)
             for n, c in zip(numbered, columns, strict=False)

@@ -97,7 +97,8 @@ def read(
     list_separator : str, optional
         The text that parts several targets in one cell, or ``"none"``.
     skip_missing : bool, optional
-        Whether a row that lacks an end is passed over. Its other end is still a node.
+        Whether a row that lacks an end is passed over. Its other end is still a node. False takes
+        marks such as ``NA`` for ids.
     time : str or int, optional
         The column of times, or ``"none"`` to keep the order of the file.
     weight : str or int, optional

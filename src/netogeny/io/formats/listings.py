@@ -56,7 +56,8 @@ def read_dimacs(data: bytes, options: Options) -> Graph:
         raise ValueError("DIMACS needs a line such as 'p edge 9 14', with its nodes and edges")
     n, m = int(head[2]), int(head[3])
     require_declared(n, m, len(data))
-    rows = numbered_lines(text, 1).filter(pl.col("text").str.contains(r"^[ae]\s"))
+    rows = numbered_lines(text, 1).filter(pl.col("text").str.contains(r"^([ae]\s|\d)"))
+    rows = rows.with_columns(pl.col("text").str.replace(r"^\d", "e $0"))  # PACE leaves the e out.
     kinds, one, other, *values = single_spaced(rows["text"]).str.split_exact(" ", 5).struct.unnest()
     if m not in (len(rows), 2 * len(rows), len(rows) / 2):  # Some count each edge from both ends.
         raise ValueError(f"it declares {m:,} edges, but lists {len(rows):,}")

@@ -80,11 +80,14 @@ def _members(names: list[str], chosen: Column | None) -> list[str]:
     def called(pattern: str) -> list[str]:
         return [name for name in names if re.search(pattern, PurePosixPath(name.lower()).name)]
 
-    nodes = [name for name in called("node|vertex|vertices") if name not in called("edge|link")]
+    nodes = [
+        name
+        for name in called("node|vertex|vertices|attr|people|actors")
+        if name not in called("edge|link")
+    ]
     others = [name for name in names if name not in nodes] or names
-    edges = (
-        called(r"edge|link|^out\.") or [n for n in others if format_with(extension(n))] or others
-    )
+    known = [name for name in others if format_with(extension(name)) not in (None, "edgelist")]
+    edges = called(r"edge|link|^out\.") or known or others
     if chosen is not None:
         edges = [names[find_column(names, chosen, "sheet")]]
     if not edges:

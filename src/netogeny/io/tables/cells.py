@@ -2,13 +2,16 @@
 
 import csv
 import re
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 import polars as pl
 
 from netogeny.core.errors import TooLargeError
+from netogeny.core.kernel import kernel
 from netogeny.core.limits import require_memory
+from netogeny.core.types import Array, Int32s
 from netogeny.io.options import Options
 from netogeny.io.tables.spelling import NO_VALUE
 from netogeny.io.tables.table import Table
@@ -57,39 +60,51 @@ def cells_of(text: str, options: Options, declared: str = " ") -> Table:
     separator = mark = options.separator or separator_of(text, options.markers, declared)
     text, comments = without_comments(protected(text, mark), options.markers, mark)
     if mark == " ":
-        text = single_spaced(text)
+        text = text.replace("\t", " ")
     elif len(mark.encode()) > 1:
         text, mark = text.replace(mark, "\x1f"), "\x1f"
     data = text.encode()
-    widths = _widths(data, mark)
+    widths, padded = _widths(data, mark)
+    if padded and mark == " ":
+        data = pl.Series([text]).str.replace_all("  +", " ").item().encode().strip(b" ")
+        data = data.replace(b"\n ", b"\n").replace(b" \n", b"\n")
+        widths, _ = _widths(data, mark)
+    if (widest := int(widths.max())) > MAX_COLUMNS:
+        line = widths.argmax() + 1
+        raise TooLargeError(f"line {line} is past the limit of {MAX_COLUMNS:,} columns")
+    require_memory(16 * len(widths) * widest, "the table")
     frame = pl.read_csv(
         data or b"\n",
         has_header=False,
         separator=mark,
         quote_char=None,
-        schema={str(k): pl.String for k in range(widths.max())},
+        schema={str(k): pl.String for k in range(widest)},
         missing_columns="insert",
     )
     if separator != " " and any(blank in text for blank in " \t\xa0" if blank != mark):
         frame = frame.select(pl.all().str.strip_chars().replace("", None))
     quoted = [k for k, c in enumerate(frame) if '"' in text and c.str.starts_with('"').any()]
     columns = [_bare_gaps(c) if k in quoted else c for k, c in enumerate(frame)]
-    lines = np.arange(1, frame.height + 1)
+    lines = np.arange(1, frame.height + 1, dtype=np.int32)
+    opened = [row for k in quoted for row in columns[k].str.contains('^"[^"]*$').arg_true()]
     if "\0" in text:  # A row may span lines.
-        breaks = frame.select(pl.sum_horizontal(pl.all().str.count_matches("\0n"))).to_series()
-        lines[1:] += breaks.to_numpy().cumsum(dtype=np.int64)[:-1]
-    for cells in (columns[k] for k in quoted):
-        if len(rows := cells.str.contains('^"[^"]*$').arg_true()):
-            raise ValueError(f"line {lines[rows[0]]}: a quote is opened and never closed")
+        breaks, marks = (
+            frame.select(pl.sum_horizontal(pl.all().str.count_matches(hidden))).to_series()
+            for hidden in ("\0n", _HIDDEN.get(separator, "\0m"))
+        )
+        lines[1:] += breaks.to_numpy().cumsum(dtype=np.int32)[:-1]
+        # Two stray quotes would swallow the whole rows between them.
+        opened += (
+            ((breaks > 1) & (marks >= breaks * (widest - 1)) & (mark != " ")).arg_true().to_list()
+        )
+    if opened:
+        raise ValueError(f"line {lines[min(opened)]}: a quote is opened and never closed")
     if quoted or "\0" in text:
         columns = [unquoted(cells, separator) for cells in columns]
     if separator != " " and "'" in text:
         columns = [cells.str.replace(f"^'({FORMULA})", "$1") for cells in columns]
-    by_line = np.zeros(lines[-1] + 1, np.int32)
-    by_line[lines] = widths[: len(lines)]
-    return Table(
-        columns, lines, None, "line", True, (), separator, comments, by_line, frozenset(quoted)
-    )
+    table = Table(columns, lines, None, "line", True, (), separator, comments)
+    return replace(table, widths=widths[: len(lines)], quoted=frozenset(quoted))
 
 
 def protected(text: str, mark: str) -> str:
@@ -133,37 +148,36 @@ def without_comments(text: str, markers: str, mark: str) -> tuple[str, dict[int,
     return bare + text[len(head) :], comments
 
 
-def single_spaced(text: str) -> str:
-    """Text with one space between fields, and none before the first."""
-    text = text.replace("\t", " ")
-    blank = np.frombuffer(f"\n{text}".encode(), np.uint8) <= ord(" ")
-    if not (blank[1:] & blank[:-1]).any():
-        return text
-    collapsed = pl.Series([text]).str.replace_all("  +", " ").item()
-    return collapsed.replace("\n ", "\n").replace(" \n", "\n").strip(" ")
-
-
 def _bare_gaps(cells: pl.Series) -> pl.Series:
     """Where all other cells are quoted, as R writes text, a bare ``NA`` is no value."""
     gaps = cells.is_in(NO_VALUE).fill_null(False)
     return cells.set(gaps, None) if (gaps | cells.str.starts_with('"')).all() else cells
 
 
-def _widths(data: bytes, mark: str) -> np.ndarray:
-    """Count the fields of each line, and refuse a table that is past a limit."""
-    half = MAX_LINE // 2
-    for at in range(0, len(data) - half, half):
+def _widths(data: bytes, mark: str) -> tuple[Int32s, bool]:
+    """Count the fields of each line, and say whether a mark has an empty field beside it."""
+    for at in range(0, len(data), MAX_LINE // 2):  # Any line that is too long spans one of these.
         start, stop = data.rfind(b"\n", 0, at) + 1, data.find(b"\n", at) % (len(data) + 1)
         if stop - start > MAX_LINE:
             line = data.count(b"\n", 0, at) + 1
             raise TooLargeError(f"line {line} is past the limit of {MAX_LINE:,} bytes in a row")
-    marks = data.translate(None, bytes({*range(256)} - {*f"{mark}\n".encode()}))
-    require_memory(24 * len(marks), "the table")
-    ends = np.flatnonzero(np.frombuffer(b"\n%b\n" % marks, np.uint8) == ord("\n"))
-    widths = np.diff(ends)
-    if widths.max() > MAX_COLUMNS:
-        raise TooLargeError(
-            f"line {widths.argmax() + 1} is past the limit of {MAX_COLUMNS:,} columns"
+    widths = np.empty(len(data) + 1, np.int32)  # Pages that no line reaches cost nothing.
+    lines, empty = _count_fields(np.frombuffer(data, np.uint8), np.uint8(ord(mark)), widths)
+    return widths[:lines], empty or data.startswith(mark.encode())
+
+
+@kernel
+def _count_fields(data: Array, mark: np.uint8, widths: Int32s) -> tuple[int, bool]:
+    """Neither loop branches, since where a line ends cannot be predicted."""
+    line, fields, empty, end = np.uint64(0), 1, False, np.uint8(10)
+    for at in range(len(data)):
+        widths[line] = fields
+        line += np.uint64(data[at] == end)
+        fields = 1 if data[at] == end else fields + (data[at] == mark)
+    widths[line] = fields
+    for at in range(len(data) - 1):
+        one, other = data[at], data[at + 1]
+        empty |= ((one == mark) & ((other == mark) | (other == end))) | (
+            (one == end) & (other == mark)
         )
-    require_memory(16 * len(widths) * int(widths.max()), "the table")
-    return widths
+    return int(line) + 1, empty

@@ -16,7 +16,7 @@ from netogeny.core.phrases import counted, listed
 from netogeny.core.types import Array
 from netogeny.io.assembly import as_columns, assemble, noted
 from netogeny.io.numbering import number_ids, plain_integers
-from netogeny.io.options import Options, is_declined, question, shown
+from netogeny.io.options import Options, is_declined, option, question, shown
 from netogeny.io.tables.ends import find_ends, require_one_kind
 from netogeny.io.tables.ids import ids_of, likely_slip, require_only_edges
 from netogeny.io.tables.matrix import graph_of_matrix, is_matrix
@@ -46,14 +46,14 @@ def _graph_of_edges(table: Table, options: Options, as_text: bool) -> Graph:
     konect = re.match(r"% *(sym|asym|bip)\b ?(\w*)", comments)
     source, targets = (0, [1]) if konect and not options.source else find_ends(table, options)
     joins = f"Edges join {table.title(source)} to {listed([table.title(k) for k in targets])}."
-    whole, (table, ends, alone) = table, ids_of(table, source, targets, options)
+    table, ends, alone = ids_of(table, source, targets, options)
     two_sided = options.bipartite or bool(konect and konect[1] == "bip")
     if options.bipartite is None and not konect:
         require_one_kind(table, (source, targets[0]), ends)
     listings = " ".join(re.findall(f"(?m)^{ISOLATED}(.*)", comments)).replace("\0s", " ")
     isolated = [json.loads(i) if i[0] == '"' else i for i in re.findall(_LISTED_ID, listings)]
     edges, labels, sides = _numbered(ends, alone, isolated, two_sided, as_text)
-    if table is whole and table.untyped and pl.String in (ends[0].dtype, ends[1].dtype):
+    if table.untyped and pl.String in (ends[0].dtype, ends[1].dtype):
         require_only_edges(table, edges, labels, options)
         joins += likely_slip(labels)
     notes = [*table.notes, joins, *["The two columns name different nodes."] * two_sided]
@@ -68,7 +68,7 @@ def _graph_of_edges(table: Table, options: Options, as_text: bool) -> Graph:
     notes += note
     rest = {k: cells for k, cells in rest.items() if k not in used or times is None}
     if options.weight is None:
-        weight = _find_weight(table, [k for k in rest if k not in used], edges)
+        weight = _find_weight(table, [k for k in rest if k not in used], edges, options)
     attributes = _attributes(table, rest, weight, used[0] if used else None, options)
 
     keep = None
@@ -82,6 +82,12 @@ def _graph_of_edges(table: Table, options: Options, as_text: bool) -> Graph:
                 _require_weights(table, weight, attributes["weight"], edges)
             keep = ~zeros
             notes.append(f"{counted(int(zeros.sum()), 'row')} of weight 0 gave no edge.")
+    elif len(attributes) == 1 and options.weight is None:
+        [(name, values)] = attributes.items()
+        if values.dtype.kind in "if" and (values == 0).any():
+            notes.append(
+                f"Rows where {shown(name)} is 0 are edges, unless it is the {option('weight')}."
+            )
     if keep is not None:
         edges, times = edges[keep], None if times is None else times[keep]
         attributes = {name: values[keep] for name, values in attributes.items()}
@@ -160,10 +166,10 @@ def _stated_direction(table: Table, rest: dict[int, pl.Series], comments: str) -
     return (stated[1] or stated[2]).lower() in ("asym", "directed") if stated else None
 
 
-def _find_weight(table: Table, places: list[int], edges: Array) -> int | None:
+def _find_weight(table: Table, places: list[int], edges: Array, options: Options) -> int | None:
     """The column that is named as the weight or, without names, the first that holds numbers.
 
-    So is the only column of numbers in a matrix that is written out with a row for every pair.
+    So is the only one that a threshold could mean, or that has zeros in a list of every pair.
     """
     numeric = [k for k in places if holds_numbers(table.columns[k])]
     if table.names is None:
@@ -171,10 +177,11 @@ def _find_weight(table: Table, places: list[int], edges: Array) -> int | None:
     names = {re.sub(r"\s*[(\[].*", "", table.name(k).lower()): k for k in reversed(numeric)}
     for name in filter(names.__contains__, WEIGHTS):
         return names[name]
-    if len(numeric) == 1 and table.name(numeric[0]):
-        values = table.columns[numeric[0]].cast(pl.Float64, strict=False)
-        return numeric[0] if (values == 0).any() and _lists_every_pair(edges) else None
-    return None
+    numeric = [k for k in numeric if table.name(k)]
+    if len(numeric) == 1 and (options.threshold is not None or options.density is not None):
+        return numeric[0]
+    zeroed = [k for k in numeric if (table.columns[k].cast(pl.Float64, strict=False) == 0).any()]
+    return zeroed[0] if len(zeroed) == 1 and _lists_every_pair(edges) else None
 
 
 def _counts_from_zero(cells: pl.Series) -> bool:
@@ -184,8 +191,8 @@ def _counts_from_zero(cells: pl.Series) -> bool:
 def _lists_every_pair(edges: Array) -> bool:
     sources, targets = (np.count_nonzero(np.bincount(end)) for end in edges.T)
     nodes = np.count_nonzero(np.bincount(edges.ravel()))
-    pairs = len(np.unique(np.ascontiguousarray(edges).view(np.int64)))
-    return min(sources, targets) > 2 and pairs >= min(sources * targets, nodes * (nodes - 1) // 2)
+    every = min(sources * targets, nodes * (nodes - 1) // 2)
+    return min(sources, targets) > 2 and len(edges) >= every <= len(np.unique(edges, axis=0))
 
 
 def _require_weights(table: Table, place: int, values: Array, edges: Array) -> None:

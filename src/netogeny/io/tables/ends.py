@@ -63,7 +63,12 @@ def _may_hold_ids(table: Table, place: int) -> bool:
     if cells.dtype.is_nested() or 2 * cells.count() < len(cells) * (place > 1):
         return False
     if len(table.columns) == 2:
-        return place == 0 or is_fraction(table.columns[0]) or not is_fraction(cells)
+        return (
+            place == 0
+            or is_fraction(table.columns[0])
+            or not is_fraction(cells)
+            or "," in "".join(sample(cells, 200))
+        )
     if looks_like_dates(cells) or is_fraction(cells):
         return False
     if table.names is None:  # In a list of contacts, the Unix time comes first.
@@ -90,7 +95,7 @@ def _only_reading(table: Table, able: list[int], named: list[Pair], options: Opt
         raise question("no two columns look like ids", more | _readings(table, [(0, 1)]))
     pair = named[0] if named else (able[0], able[1])
     names = [words(table.name(k)) for k in pair]
-    if not len(table) or len(table.columns) == 2 or (named and "source" in names[0]):
+    if not len(table) or len(table.columns) == 2 or (named and names[0] == ["source"]):
         return pair
     columns = _Columns(table)
     if (neighbours := _further_targets(table, columns, pair, able, bool(named))) is not None:
@@ -132,8 +137,10 @@ def _further_targets(
         if sample(table.columns[k], 1) and not str(table.columns[k][0]).startswith("{")
     ]
     if table.names is None and rest and table.widths is not None:
-        widths = table.widths[table.lines]
-        ragged = widths.min() < widths.max() and _may_hold_ids(table.part(widths > 2), rest[0])
+        widths = table.widths
+        ragged = widths.min() < widths.max() and _may_hold_ids(
+            table.part(np.flatnonzero(widths > 2)), rest[0]
+        )
         alike = columns.is_worded(rest[0]) == columns.is_worded(pair[1])
         spaced = table.separator == " " and columns.is_worded(pair[0])
         if alike and (ragged or (spaced and 2 * columns.count(rest[0]) > max(len(table), 2))):
@@ -144,10 +151,19 @@ def _further_targets(
             lists = {"each row is a node, then its neighbours": {"format": "adjlist"}}
             best = max(combinations(able, 2), key=lambda each: columns.shared(each)[1])
             return cause, lists | _readings(table, [pair, best])
-    stock = [k for k in [*able, *rest] if k in pair or any(columns.alike(k, end) for end in pair)]
+    numbered = named and words(table.name(pair[0]))[-1] == "1" and "node" not in table.name(pair[0])
+    stock = [
+        k
+        for k in [*able, *rest, *[0] * numbered]
+        if k in pair or any(columns.alike(k, end) for end in pair)
+    ]
     stock = sorted(k for k in {*stock} if k <= max(pair) or not columns.counts_rows(k))
     numbers = table.names is None and not columns.is_worded(pair[0])  # As in "u v weight".
-    if len(stock) < 3 + numbers or (named and named_ends(table.names or [], sure=True)):
+    if (
+        len(stock) < 3 + numbers
+        or not columns.shared(pair)[1]
+        or (named and named_ends(table.names or [], sure=True))
+    ):
         return None
     lists = {"source": table.key(stock[0]), "target": [table.key(k) for k in stock[1:]]}
     pairs = [pair, *combinations(stock[:3], 2)]
@@ -197,7 +213,7 @@ class _Columns:
 
     def alike(self, one: int, other: int) -> bool:
         """Whether two columns draw on one stock of ids. Numbers coincide sooner than words."""
-        if not _may_hold_ids(self.table.part(slice(1)), one):
+        if one and not _may_hold_ids(self.table.part(slice(1)), one):
             return False
         share, count = self.shared((one, other))
         return count > 2 and share >= _SHARED if self.is_worded(one) else count > 5 and share > 0.5
@@ -208,7 +224,7 @@ class _Columns:
         if not {"id", "node", "vertex"}.isdisjoint(name) or {*other} & {*pair}:
             return False
         if other in named_ends(table.names or []):
-            return "from" not in name and self.count(other[0]) > 2 * self.count(pair[0])
+            return name != ["from"] and self.count(other[0]) > 2 * self.count(pair[0])
         if other[1] > min(pair) or self.is_worded(pair[0]):
             return False
         return "from" not in name or self.ids(pair[0]).is_between(1800, 2100).all()
@@ -236,7 +252,7 @@ class _Columns:
             return many > 1
         if many < 3 or theirs < _SHARED:
             return False
-        if any(self.counts_rows(k) for k in pair if k not in other):
+        if (many > 10 or theirs > 0.5) and any(self.counts_rows(k) for k in {*pair} - {*other}):
             return True
         cleaner = theirs > 0.8 * share and self.has_loops(pair) and not self.has_loops(other)
         return many >= count / 2 and (theirs > 1.5 * share or cleaner)

@@ -44,7 +44,7 @@ def with_header(table: Table, options: Options, *, of_values: bool = False) -> T
             again = again & cells.eq_missing(name or None) if again.any() else again
         if again.any():  # Files joined end to end.
             note = [f"Skipped {counted(int(again.sum()), 'repeat')} of the header."]
-            table = table.part(~again.to_numpy(), *note)
+            table = table.part(np.flatnonzero(~again), *note)
     table = _without_footer(table, options, of_values)
     names = names and _over_row_names(table, names)
     used = [k for k, c in enumerate(table.columns) if c.count() or (names and names[k])]
@@ -66,7 +66,7 @@ def _filled(table: Table, options: Options) -> Table:
         keep &= np.logical_or.reduce([cells.is_not_null().to_numpy() for cells in table.columns])
     for k, row in enumerate(table.rows(_MOST_TITLES)):
         keep[k] &= not re.match(f"{_RULE}|sep=.?$", "".join(row))
-    return table if keep.all() else table.part(keep)
+    return table if keep.all() else table.part(np.flatnonzero(keep))
 
 
 def _commented_header(table: Table, rows: list[Row]) -> Row | None:
@@ -105,6 +105,9 @@ def _find_top(table: Table, rows: list[Row], options: Options, of_values: bool) 
             elif size >= usual - (usual > 2) and _is_above_values(row, below, of_values):
                 header = header if header is not None and _is_units(rows[k:]) else k
         ids = {cell for other in below for cell in other}
+        if k < 2 and size == 1 < usual and row[0].isdecimal() and table.separator == " ":
+            top = k + 1  # The number of nodes, or of edges.
+            continue
         if is_value(row[0] or " ") or (row[0] in ids - {""} and not of_values) or not below:
             break
         apart = table.lines[k + 1] > table.lines[k] + 1
@@ -127,7 +130,11 @@ def _is_named(row: Row, below: list[Row]) -> bool:
         return bool(named_ends(row, sure=True)) or not any(
             stem and stem <= {*words(cell)} for other in below for cell in other[:2]
         )
-    return all(words(name) and {*words(name)} <= NOUNS for name in row if name)
+    return all(
+        words(name) and {word.removesuffix("s") for word in words(name)} <= NOUNS
+        for name in row
+        if name
+    )
 
 
 def _is_matrix_header(row: Row, below: list[Row], height: int) -> bool:
@@ -137,10 +144,13 @@ def _is_matrix_header(row: Row, below: list[Row], height: int) -> bool:
         return False
     if not row[0]:
         return all(down) and _width(row) == len(names) + 1 >= _width(below[0])
-    counting = names in ([str(k + base) for k in range(len(names))] for base in (0, 1))
-    if counting and height == len(names) + 1 > 4:
-        return True
-    return len(names) > 2 and is_word(row[0]) and names[1:41] == down[: len(names) - 1]
+    steps = np.diff([int(name) for name in names if name.isdecimal() and len(name) < 9])
+    if len(steps) > 1 and (steps == 1).all() and len(steps) + 1 >= len(names) - is_word(row[0]):
+        return is_word(row[0]) or height == len(names) + 1 > 4
+    cells = [other[1] for other in below if other[1] not in MISSING]
+    if any(map(is_value, names[1:])) or sum(map(is_word, cells)) > len(cells) / 2:
+        return False
+    return 3 * len({*names} & {*down}) >= 2 * min(len(names), len(down)) > 4
 
 
 def _is_above_values(row: Row, below: list[Row], of_values: bool) -> bool:

@@ -13,7 +13,7 @@ from netogeny.io.options import SEPARATORS, Options, is_declined, option, questi
 from netogeny.io.tables.spelling import MISSING, first, is_value, is_word, sample
 from netogeny.io.tables.table import Table
 
-_ROWS_JUDGED = 500
+_ROWS_JUDGED = 100
 
 
 def ids_of(
@@ -22,7 +22,14 @@ def ids_of(
     """Give a table with a row for each edge, its two ends, and each end's ids in other rows."""
     if options.source is None:
         _require_named_fields(table)
-    ends = [_ids(table, place) for place in (source, *targets)]
+    ends = [_ids(table, place, options) for place in (source, *targets)]
+    if options.skip_missing is not False and {end.dtype for end in ends} == {pl.String}:
+        # NA is a name where it is a source too, or stands among codes as short as itself.
+        bare = (
+            table.untyped and not table.quoted and max(map(len, sample(ends[0], 50)), default=0) > 2
+        )
+        if bare and any((end == "NA").any() for end in ends[1:]) and not (ends[0] == "NA").any():
+            ends[1:] = [end.replace("NA", None) for end in ends[1:]]
     # A column that once had a gap comes out of pandas as 2.0, while the other still has 2.
     for k, cells in enumerate(ends if any(end.dtype.is_integer() for end in ends) else ()):
         if cells.dtype == pl.String and len(table) > 2 and cells.str.ends_with(".0").all():
@@ -41,8 +48,7 @@ def ids_of(
             lists = cells.cast(pl.String).fill_null("").str.split(str(options.list_separator))
             rows = rows.repeat(lists.list.len().to_numpy())
             cells = lists.explode().str.strip_chars(" []'").replace("", None)
-        columns = [column.gather(rows) for column in table.columns]
-        table = replace(table, columns=columns, lines=table.lines[rows])
+        table = table.part(rows)
         ends = [ends[0].cast(cells.dtype).gather(rows), cells]
     if not (ends[0].has_nulls() or ends[1].has_nulls()):
         return table, ends, [end[:0] for end in ends]
@@ -53,14 +59,17 @@ def ids_of(
     elif not options.skip_missing:
         row = first(gaps) or 0
         name, place = ("source", source) if ends[0][row] is None else ("target", targets[0])
-        mark = table.columns[place][row]
+        readings = {"such a row is no edge, and its other end is a node": {"skip_missing": True}}
+        if isinstance(mark := table.columns[place][row], str):
+            name, readings[f"{mark} is a node"] = (
+                f"{name} is missing ({mark})",
+                {"skip_missing": False},
+            )
         raise question(
-            f"{table.where(row)}: the {name} is missing"
-            + (f" ({mark}); if that is an id, put it in quotes" if isinstance(mark, str) else ""),
-            {"such a row is no edge, and its other end is a node": {"skip_missing": True}},
+            f"{table.where(row)}: the {name}{' is missing' * (len(readings) == 1)}", readings
         )
     alone = [end.filter(gaps).drop_nulls() for end in ends]
-    return table.part(~gaps.to_numpy(), *notes), [end.filter(~gaps) for end in ends], alone
+    return table.part(np.flatnonzero(~gaps), *notes), [end.filter(~gaps) for end in ends], alone
 
 
 def _is_ours(table: Table) -> bool:
@@ -68,7 +77,7 @@ def _is_ours(table: Table) -> bool:
     return any(text.startswith("# source target") for text in table.comments.values())
 
 
-def _ids(table: Table, place: int) -> pl.Series:
+def _ids(table: Table, place: int, options: Options) -> pl.Series:
     """A column as text or integers, with null for a missing id."""
     cells = table.columns[place]
     if cells.dtype.is_nested():
@@ -79,7 +88,8 @@ def _ids(table: Table, place: int) -> pl.Series:
     if not table.untyped or (cells := plain_integers(cells)).dtype.is_integer():
         return cells
     head = [cell for cell in sample(cells, _ROWS_JUDGED) if cell not in MISSING]
-    if len(head) > 1 and all(map(is_value, head)) and place not in table.quoted:
+    numeric = len(head) > 1 and all(map(is_value, head))
+    if numeric and place not in table.quoted and options.skip_missing is not False:
         return cells.set(cells.is_in(MISSING).fill_null(False), None)  # NA among numbers.
     return cells
 
@@ -88,7 +98,7 @@ def _require_named_fields(table: Table) -> None:
     """Refuse a few rows that are longer than the header, as an id with a separator makes them."""
     extra = table.columns[-1].is_not_null()
     if table.names and table.widths is not None and not table.names[-1] and not extra.all():
-        row, sizes = first(extra) or 0, table.widths[table.lines]
+        row, sizes = first(extra) or 0, table.widths
         if sizes[row] > sizes.min():
             raise ValueError(
                 f"{table.where(row)}: rows have {sizes.min()} or {sizes[row]} fields (an unquoted "
@@ -101,10 +111,13 @@ def _require_single_ids(table: Table, ends: list[pl.Series], target: int) -> Non
     """Ask where ids hold punctuation that may part fields, or list several targets."""
     if ends[0].dtype != pl.String and ends[1].dtype != pl.String:
         return
-    ones, others = ([re.sub(r"\(.*\)", "x", c) for c in sample(e, _ROWS_JUDGED)] for e in ends)
-    if ones and all(cell.endswith(":") or re.fullmatch(r"\(\w+,", cell) for cell in ones):
+    texts = ("\0".join(sample(end, 10 * _ROWS_JUDGED)) for end in ends)
+    ones, others = (re.sub(r"\([^\0]*\)", "x", text).split("\0") for text in texts)
+    if all(re.fullmatch(r"\(\w+,", cell) for cell in ones):
+        raise ValueError("ids such as (0, 1) hold separators, so they need quotes")
+    if all(cell.endswith(":") for cell in ones):
         raise question(
-            f"{table.where(0)} begins with {shown(ones[0])}; ids that hold separators need quotes",
+            f"{table.where(0)} begins with {shown(ones[0])}",
             {"each row is a node, then its neighbours": {"format": "adjlist"}},
         )
     known, distinct = {*ones, *others}, [*dict.fromkeys(others)]
@@ -127,7 +140,7 @@ def _require_single_ids(table: Table, ends: list[pl.Series], target: int) -> Non
 
 def likely_slip(labels: Array) -> str:
     """A sentence on the first ids that differ only in how they are typed, if any do."""
-    names = pl.Series(labels[: 10 * _ROWS_JUDGED].tolist(), dtype=pl.String)
+    names = pl.Series(labels[: 20 * _ROWS_JUDGED].tolist(), dtype=pl.String)
     plain = names.str.normalize("NFKC").str.to_lowercase().str.strip_chars(" .")
     if (row := first(~plain.is_first_distinct() & names.is_first_distinct())) is None:
         return ""
@@ -154,8 +167,12 @@ def require_only_edges(table: Table, edges: Array, labels: Array, options: Optio
         # Where ids all have digits, or all one length, a first row that does too is an edge.
         some = [label for pair in head[:4] for label in pair]
         alike = all(re.search(r"\d", label) for label in some) or len({*map(len, some)}) == 1
-        once = np.bincount(edges.ravel()) == 1
-        if not alike and once[edges[0]].all() and once[edges].all(axis=1).mean() <= 0.5:
+        counts, top = (
+            np.bincount(edges.ravel()),
+            edges[: table.lines.searchsorted(table.lines[0], "right")],
+        )
+        new = counts[np.unique(top)].sum() == top.size
+        if not alike and new and (counts[edges] == 1).all(axis=1).mean() <= 0.5:
             raise question(
                 f"{table.where(0)}, {listed([*map(shown, head[0])])}, could be an edge or the "
                 "columns' names",

@@ -15,6 +15,7 @@ from netogeny.io.tables.spelling import MISSING, holds_numbers, is_fraction, num
 from netogeny.io.tables.table import Table
 
 _ROWS_JUDGED = 2000
+_MARKS = {"true": "1", "false": "0", "yes": "1", "no": "0", "x": "1", "na": "0"}
 
 
 def is_matrix(table: Table, options: Options) -> bool:
@@ -24,26 +25,36 @@ def is_matrix(table: Table, options: Options) -> bool:
     names, size, width = table.names or [], len(table), len(table.columns)
     if size < 2 or width < 3 or re.match("% *(a?sym|bip)", "".join(table.comments.values())):
         return False
-    labelled = _has_row_names(table)
-    body = table.columns[labelled:]
+    labelled, body = _has_row_names(table), _body(table.part(slice(_ROWS_JUDGED)))
     texts = sum(not holds_numbers(c) and not {*sample(c, 50)} <= {*MISSING} for c in body)
     if 3 * texts > len(body):
         return False
-    across, down = names[labelled:], table.columns[0].head(2 * width).cast(pl.String).to_list()
+    across, down = (
+        names[labelled:][: len(body)],
+        table.columns[0].head(2 * width).cast(pl.String).to_list(),
+    )
     if labelled and names and 3 * len(_keys(across) & _keys(down)) > 2 * max(len(across), size):
         return size > 2 or not across[0].isdecimal()  # pandas numbers both rows and columns.
-    roles = any(not TIMES.isdisjoint(words(n)) or n.lower() in WEIGHTS for n in across)
-    if texts or roles or (named_ends(across) and (len(across) < 3 or across[2][-1:] not in "23cC")):
+    roles = sum(not TIMES.isdisjoint(words(n)) or n.lower() in WEIGHTS for n in across)
+    if (
+        texts
+        or 0 < roles < 3
+        or (named_ends(across) and (len(across) < 3 or across[2][-1:] not in "23cC"))
+    ):
         return False
     if labelled and not table.columns[0].is_unique().all():
         return False
-    values = np.column_stack([_floats(cells.head(_ROWS_JUDGED)) for cells in body])
+    values = np.column_stack([*map(_floats, body)])
+    gaps = np.column_stack([cells.is_null() for cells in body])
+    if size != len(body) and gaps.any() and (gaps[:, 1:] >= gaps[:, :-1]).all():
+        return False  # Rows that only end early list neighbours.
     square, empty = size == len(body) > 2, values == 0
     binary = np.isin(values, (0, 1)).all() and empty.any()
     mirrored = square and np.array_equal(values[:, : len(values)], values[:, : len(values)].T)
     sparse = empty.mean() >= 0.2 and 3 * empty.any(axis=0).sum() > 2 * len(body)
     worded = labelled and not holds_numbers(table.columns[0])
-    if mirrored or (square and (binary or is_fraction(body[0]))):
+    halved = square and size > 3 and not (np.triu(values).any() and np.tril(values).any())
+    if mirrored or halved or (square and (binary or is_fraction(body[0]))):
         return True
     if worded and ((names and not names[0]) or (sparse and len(body) > 2)):
         return True
@@ -69,8 +80,20 @@ def _has_row_names(table: Table) -> bool:
     first, names = table.columns[0], table.names
     if not holds_numbers(first) or (names and not names[0]):
         return True
-    over = len(table.columns) == len(table) + 1 or words(table.name(0))[-1:] == ["id"]
-    return bool(names and over and first.is_unique().all())
+    counting = names and (first.head(50).cast(pl.Int64, strict=False).diff()[1:] == 1).all()
+    over = len(table.columns) == len(table) + 1 > 4 - bool(names)
+    return bool(over or counting or "id" in words(table.name(0))) and first.is_unique().all()
+
+
+def _body(table: Table) -> list[pl.Series]:
+    """The columns of values, with marks such as TRUE or x as numbers, and without a total."""
+    last = -1 if table.name(len(table.columns) - 1).lower() in ("total", "sum") else None
+    return [
+        cells.str.to_lowercase().replace(_MARKS)
+        if cells.dtype == pl.String and _MARKS.keys() & map(str.lower, sample(cells, 20))
+        else cells
+        for cells in table.columns[_has_row_names(table) : last]
+    ]
 
 
 def _key(name: Any) -> str:
@@ -86,15 +109,14 @@ def graph_of_matrix(table: Table, options: Options, *, as_text: bool = True) -> 
     """Read a table of numbers. An empty cell, NA or NaN is no edge."""
     if not len(table):
         raise ValueError("it holds no matrix")
-    labelled = _has_row_names(table)
-    columns = table.columns[labelled:]
+    labelled, columns = _has_row_names(table), _body(table)
     cells = [numbers(c, table.where, options.decimal, table.separator) for c in columns]
     matrix = np.column_stack([column.fill_null(0).to_numpy() for column in cells] or [[]])
     square = len(table) == len(columns)
     down, across = ([str(k + 1) if as_text else k for k in range(n)] for n in matrix.shape)
     if labelled:
         down = (table.columns[0].cast(pl.String) if as_text else table.columns[0]).to_list()
-    names = (table.names or [])[labelled:]
+    names = (table.names or [])[labelled:][: len(columns)]
     if square and labelled and names == [f"V{k + 1}" for k in range(len(names))]:
         names = []  # R's names for columns that had none.
     across = names or (down if square else across)

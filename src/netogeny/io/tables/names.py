@@ -25,7 +25,7 @@ THINGS = _set("item movie film product book song track artist group event course
 NOUNS = THINGS.union(TIMES, WEIGHTS[:2], WEIGHTS[3:5]) | _set(
     """node vertex id index name label user person actor author character gene protein paper member
     friend hero comic company director plant pollinator species site host city country airport
-    station word hashtag customer student drug disease type"""
+    station word hashtag customer student drug disease type partner contact neighbour neighbor"""
 )
 """Words that name a column sooner than a node."""
 

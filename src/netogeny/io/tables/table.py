@@ -19,7 +19,7 @@ class Table:
     """Columns of text and nulls or, from a data frame or Parquet, of any type.
 
     Text that was cut by a `separator` also has its `comments`, by line number; the number of
-    fields in each line, as `widths`; and the places of the columns that have `quoted` cells.
+    fields in each row, as `widths`; and the places of the columns that have `quoted` cells.
     """
 
     columns: list[pl.Series]
@@ -42,9 +42,11 @@ class Table:
         return len(self.lines)
 
     def part(self, rows: slice | Array, *notes: str) -> "Table":
-        """The rows that a slice or a mask picks, with `notes` on those left out."""
-        columns = [c[rows] if isinstance(rows, slice) else c.filter(rows) for c in self.columns]
-        return replace(self, columns=columns, lines=self.lines[rows], notes=(*self.notes, *notes))
+        """The rows that a slice or an array of places picks, with `notes` on those left out."""
+        columns = [cells[rows] for cells in self.columns]
+        widths = None if self.widths is None else self.widths[rows]
+        part = replace(self, columns=columns, lines=self.lines[rows], widths=widths)
+        return replace(part, notes=(*self.notes, *notes))
 
     def rows(self, count: int) -> list[list[str]]:
         """The first rows as text, in which an empty cell is ``""``."""
