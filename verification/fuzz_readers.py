@@ -29,7 +29,7 @@ import netogeny as ng
 # Numba cannot compile instrumented code, so in these modules only plain functions are.
 COMPILED = [
     f"netogeny.io.{name}"
-    for name in ("tidy", "numbering", "formats.runs", "formats.neighbours", "rows")
+    for name in ("tables.cells", "numbering", "formats.runs", "formats.neighbours", "formats.lines")
 ]
 import_module("netogeny.core.graph")
 import_module("netogeny.core.intrinsics")

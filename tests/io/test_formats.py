@@ -1,6 +1,7 @@
 """What the formats' specifications say, and what other libraries write."""
 
 import io
+import zipfile
 
 import igraph
 import networkx as nx
@@ -121,3 +122,62 @@ def test_rows_are_spelled_as_python_spells_them(monkeypatch, before, between):
     assert found.decode() == "".join(
         f"{before}{v}{between}{text};\n" for v, text in zip(numbers, texts, strict=True)
     )
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '*Vertices 2\n1 "a" 0.5 2 0.5\n2 "b" 3 4\n*Edges\n1 2\n',
+        "graph [ node [ id 1 graphics [ x 0.5 y 2 w 9 ] ] node [ id 2 graphics [ x 3 y 4 ] ] ]",
+        '<gexf><graph><nodes><node id="a"><viz:position x="0.5" y="2"/></node><node id="b">'
+        '<viz:position x="3" y="4" z="0"/></node></nodes></graph></gexf>',
+        '<graphml><graph><node id="a"><data key="d"><y:Geometry x="-0.5" y="1" width="2" '
+        'height="2"/></data></node><node id="b"><data key="d"><y:Geometry x="3" y="4"/></data>'
+        "</node></graph></graphml>",
+        'graph { a [pos="0.5,2"]; b [pos="3,4!"] }',
+    ],
+)
+def test_coordinates_are_kept(read, content):
+    graph = read(content)
+    ng.write(graph, stream := io.BytesIO(), format="gexf")
+    for each in (graph, read(stream.getvalue())):
+        assert [each.node_attributes[axis].tolist() for axis in "xy"] == [[0.5, 3], [2, 4]]
+    assert b'<viz:position x="0.5"' in stream.getvalue()
+
+
+def test_dot_has_chains_subgraphs_defaults_and_ports(read):
+    graph = read(
+        '/* note */ strict digraph "a b" { rankdir=LR; edge [weight=3]; node [shape=box]\n'
+        'a:p:n -> {b c} -> d [weight=2, label=<<b>x</b>>] // note\n subgraph s { e; "f" -> a } }',
+        directed=True,
+    )
+    assert (pairs(graph), graph.n_nodes) == (["ab", "ac", "bd", "cd", "fa"], 6)
+    assert graph.edge_attributes["weight"].tolist() == [2, 2, 2, 2, 3]
+    assert graph.node_attributes["shape"].tolist() == ["box"] * 6
+
+
+@pytest.mark.parametrize(
+    ("content", "edges"),
+    [
+        ("dl n=5 format=edgelist1\nlabels embedded:\ndata:\na b 2\nb c\n", "ab bc"),
+        ("DL n=4, format = nodelist1\nlabels:\nw,x,y,z\ndata:\n1 2 3\n2 4\n", "wx wy xz"),
+        ("dl n=3\nlabels embedded\ndata:\na b c\na 0 1 1\nb 1 0 0\nc 1 0 0\n", "ab ac"),
+        ("dl n=3 format=lowerhalf diagonal=absent\ndata:\n1\n0 1\n", "12 23"),
+        ("dl nr=2 nc=2\nrow labels:\na b\ncolumn labels:\nx y\ndata:\n1 1\n0 1\n", "ax ay by"),
+        ("DL\nN=3 NM=2\nDATA:\n0 1 0\n0 0 0\n0 0 0\n0 0 1\n0 0 0\n0 0 0\n", "12 13"),
+        ("c note\np edge 4 2\ne 1 2\ne 2 3\n", "12 23"),
+        ('{"nodes": [{"name": "a"}, {"name": "b"}], "links": [{"source": 1, "target": 0}]}', "ba"),
+        ('[{"from": "a", "to": "b"}]', "ab"),
+    ],
+)
+def test_the_dialects_of_dl_dimacs_and_json(read, content, edges):
+    assert pairs(read(content)) == edges.split()
+
+
+def test_an_archive_of_several_networks_asks_which(read):
+    with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
+        for name, text in {"one.csv": "a,b\n", "two.csv": "c,d\n", "README": "Two lists"}.items():
+            archive.writestr(name, text)
+    with pytest.raises(ng.AmbiguousError, match=r"--sheet two\.csv"):
+        read(stream.getvalue())
+    assert pairs(read(stream.getvalue(), sheet="two.csv")) == ["cd"]

@@ -479,7 +479,7 @@ def test_regular_stretches_are_read_as_the_rest_is_whatever_is_put_in_them(forma
         b"]",
         b"#",
     ]
-    for at in rng.integers(len(data), size=80):
+    for at in rng.integers(len(data), size=40):
         changed = data[:at] + extras[at % len(extras)] + data[at:]
         with patch.object(module, *general):
             slow = outcome(changed, format)

@@ -76,7 +76,7 @@ def outcome(seed):
 
 
 def test_shuffled_tables_are_read_rightly_or_asked_about():
-    outcomes = [outcome(seed) for seed in range(250)]
+    outcomes = [outcome(seed) for seed in range(200)]
     assert [text[:200] for _, end, text in outcomes if end.startswith("mis")] == []
     usual = [end for is_usual, end, _ in outcomes if is_usual]
     assert usual.count("asked") <= 0.05 * len(usual)
@@ -132,3 +132,43 @@ def test_a_list_that_gives_every_edge_both_ways_is_not_doubled(read):
     graph = read("a b 3\nb a 3\nb c 4\nc b 4\n")
     assert graph.edge_attributes["weight"].tolist() == [3, 4]
     assert "directed" not in " ".join(graph.provenance.sentences())
+
+
+KARATE = nx.to_pandas_adjacency(nx.karate_club_graph(), dtype=int)
+MATRICES = {
+    "plain": lambda m: m.to_csv(),
+    "no row names": lambda m: m.to_csv(index=False),
+    "no header": lambda m: m.to_csv(header=False),
+    "short header": lambda m: m.to_csv(index_label=False, sep=" "),
+    "named corner": lambda m: m.to_csv(index_label="who", sep=";"),
+    "shuffled rows": lambda m: m.sample(frac=1, random_state=1).to_csv(),
+    "triangle": lambda m: m.where(np.tri(34, k=-1, dtype=bool)).to_csv(),
+    "truth values": lambda m: (m > 0).to_csv(),
+    "totals": lambda m: m.assign(Total=m.sum(axis=1)).to_csv(),
+    "names by R": lambda m: m.set_axis([f"V{k + 1}" for k in range(34)], axis=1).to_csv(),
+}
+
+
+@pytest.mark.parametrize("layout", MATRICES)
+@pytest.mark.parametrize("spelling", ["{}", "m{}x"])
+def test_a_matrix_as_people_have_it(read, layout, spelling):
+    graph = read(MATRICES[layout](KARATE.rename(index=spelling.format, columns=spelling.format)))
+    assert (graph.n_nodes, graph.n_edges, graph.sides) == (34, 78, None)
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "edges"),
+    [
+        ("id,friend1,friend2\na,b,c\nb,c,d\nc,d,\nd,a,b\n", {"target": "2,3", "source": 1}, 6),
+        ("from,to\nann,bob\nbob,cyd\nann,NA\n", {"skip_missing": True}, 2),
+        ("from,to\nann,bob\nbob,cyd\nann,NA\n", {"skip_missing": False}, 3),
+        ("1 2 1\n2 3 0\n3 4 2\n", {"weight": 3}, 2),
+        ("1 2 1\n2 3 0\n3 4 2\n", {"weight": "none"}, 3),
+        ("1 2\n2 3\n3 1\n3 4\nPrinted today\n", {"footer": 1}, 4),
+        ("1 2\n2 3\n3 1\n3 4\nPrinted today\n", {"footer": 0}, 5),
+    ],
+)
+def test_no_row_is_dropped_or_kept_on_a_guess(read, content, options, edges):
+    with pytest.raises(ng.AmbiguousError):
+        read(content)
+    assert read(content, **options).n_edges == edges

@@ -1,12 +1,15 @@
 import gzip
 import io
+import json
 import math
+import re
 import subprocess
 import sys
 import warnings
 import zipfile
 from collections import Counter
 from dataclasses import replace
+from pathlib import Path
 
 import igraph
 import networkx as nx
@@ -251,3 +254,42 @@ def test_convert_keeps_direction_loops_and_repeats(cli, saved, tmp_path):
     source = saved("Source,Target,Type\na,b,Directed\na,b,Directed\nc,c,Directed\n", "g.csv")
     assert cli("convert", source, "-o", middle := tmp_path / "g.gexf", "--json").json["edges"] == 3
     assert cli("convert", middle, "--to", "csv").out == source.read_text()
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no device that is always full")
+@pytest.mark.parametrize("format", WRITTEN)
+def test_a_full_disk_is_one_line(format, cli):
+    told = cli("convert", "example:karate", "-o", "/dev/full", "--to", format)
+    assert "No space left on device" in told.mistake
+
+
+@pytest.mark.parametrize("format", ["gexf", "graphml"])
+def test_node_attributes_of_any_type_are_written_as_gephi_needs(format):
+    columns = {
+        "real": (np.array([np.nan, np.inf, 0.5], np.float32), [None, np.inf, 0.5]),
+        "half": (np.array([np.nan, 1, 2], np.float16), [None, 1.0, 2.0]),
+        "small": (np.array([1, 2, 3], np.uint8), [1, 2, 3]),
+        "huge": (np.array([2**63, 1, 2], np.uint64), [str(2**63), "1", "2"]),
+        "flag": (np.array([True, None, np.False_], object), [True, None, False]),
+        "mixed": (np.array([1, np.nan, np.float64(2.5)], object), [1.0, None, 2.5]),
+        "text": (np.array(["<a>", np.nan, None], object), ["<a>", None, None]),
+        "fixed": (np.array(["a", "b", "é"]), ["a", "b", "é"]),
+        "day": (np.array(["2020-01-02", "NaT", "NaT"], "M8[D]"), ["2020-01-02", None, None]),
+        "void": (np.full(3, np.nan), [None] * 3),
+    }
+    graph = ng.Graph(3, [(0, 1)], node_attributes={k: v for k, (v, _) in columns.items()})
+    stream = written(graph, format)[0]
+    assert not re.search(rb"(?i)\b(nan|inf|none)\b", stream.getvalue())  # Java spells Infinity.
+    theirs = getattr(nx, f"read_{format}")(stream)
+    for name, (_, values) in columns.items():
+        found = [record.get(name) for record in theirs.nodes.values()]
+        assert (found, [*map(type, found)]) == (values, [*map(type, values)]), name
+
+
+def test_networkx_reads_our_json_and_we_read_its(karate):
+    theirs = nx.node_link_graph(json.load(written(karate, "json")[0]), edges="edges")
+    assert (theirs.size("weight"), theirs.nodes["m0"]["club"]) == (231, "Mr. Hi")
+    for data in (nx.node_link_data(theirs, edges="links"), nx.cytoscape_data(theirs)):
+        back = ng.read(io.StringIO(json.dumps(data)))
+        assert edge_set(back.labels[back.edges].tolist()) == edge_set(theirs.edges)
+        assert back.edge_attributes["weight"].sum() == 231

@@ -21,7 +21,7 @@ from netogeny.io.tables.ends import find_ends, require_one_kind
 from netogeny.io.tables.ids import ids_of, likely_slip, require_only_edges
 from netogeny.io.tables.matrix import graph_of_matrix, is_matrix
 from netogeny.io.tables.names import WEIGHTS
-from netogeny.io.tables.spelling import holds_numbers, numbers, typed
+from netogeny.io.tables.spelling import holds_numbers, is_word, numbers, sample, typed
 from netogeny.io.tables.table import Table
 from netogeny.io.timing import find_times
 
@@ -173,7 +173,8 @@ def _find_weight(table: Table, places: list[int], edges: Array, options: Options
     """
     numeric = [k for k in places if holds_numbers(table.columns[k])]
     if table.names is None:
-        return next((k for k in numeric if not _counts_from_zero(table.columns[k])), None)
+        plain = (k for k in numeric if not any(map(is_word, sample(table.columns[k], 50))))
+        return next((k for k in plain if not _counts_from_zero(table.columns[k])), None)
     names = {re.sub(r"\s*[(\[].*", "", table.name(k).lower()): k for k in reversed(numeric)}
     for name in filter(names.__contains__, WEIGHTS):
         return names[name]
@@ -214,7 +215,11 @@ def _attributes(
     """The other columns by name. One called time or weight that is neither gets a ``_``."""
     found: dict[str, Array] = {}
     if weight is not None:
-        values = numbers(table.columns[weight], table.where, options.decimal, table.separator)
+
+        def where(row: int) -> str:
+            return f"{table.where(row)}, in the {option('weight')}"
+
+        values = numbers(table.columns[weight], where, options.decimal, table.separator)
         found["weight"] = values.to_numpy()
     for place, cells in rest.items():
         name = TIME if place == time else table.name(place) or f"column {place + 1}"

@@ -103,7 +103,10 @@ def _find_top(table: Table, rows: list[Row], options: Options, of_values: bool) 
             elif opens and _is_matrix_header(row, below, len(table) - k):
                 return k, True
             elif size >= usual - (usual > 2) and _is_above_values(row, below, of_values):
-                header = header if header is not None and _is_units(rows[k:]) else k
+                second = header is None or not (
+                    _is_units(rows[k:]) or re.search(r"\d", "".join(row))
+                )
+                header = k if second else header
         ids = {cell for other in below for cell in other}
         if k < 2 and size == 1 < usual and row[0].isdecimal() and table.separator == " ":
             top = k + 1  # The number of nodes, or of edges.
@@ -140,15 +143,15 @@ def _is_named(row: Row, below: list[Row]) -> bool:
 def _is_matrix_header(row: Row, below: list[Row], height: int) -> bool:
     """Whether a row has an empty corner, numbers the columns, or names them as the rows are."""
     names, down = [*filter(None, row)], [other[0] for other in below]
-    if len(names) < 2 or len({*names}) < len(names) or not below:
+    if len(names) < 2 or len({*names}) < len(names):
         return False
     if not row[0]:
-        return all(down) and _width(row) == len(names) + 1 >= _width(below[0])
+        return all(down) and _width(row) == len(names) + 1 >= max(map(_width, below[:1]), default=0)
     steps = np.diff([int(name) for name in names if name.isdecimal() and len(name) < 9])
     if len(steps) > 1 and (steps == 1).all() and len(steps) + 1 >= len(names) - is_word(row[0]):
         return is_word(row[0]) or height == len(names) + 1 > 4
     cells = [other[1] for other in below if other[1] not in MISSING]
-    if any(map(is_value, names[1:])) or sum(map(is_word, cells)) > len(cells) / 2:
+    if any(map(is_value, names[1:])) or names[1] not in down or any(map(is_word, cells)):
         return False
     return 3 * len({*names} & {*down}) >= 2 * min(len(names), len(down)) > 4
 

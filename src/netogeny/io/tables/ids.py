@@ -14,6 +14,7 @@ from netogeny.io.tables.spelling import MISSING, first, is_value, is_word, sampl
 from netogeny.io.tables.table import Table
 
 _ROWS_JUDGED = 100
+_GAPS = (*MISSING, "#DIV/0!", "#REF!", "#VALUE!", "#NAME?")
 
 
 def ids_of(
@@ -87,10 +88,10 @@ def _ids(table: Table, place: int, options: Options) -> pl.Series:
         return cells.cast(pl.Int64) if ((cells % 1 == 0) & (cells.abs() <= 2**53)).all() else cells
     if not table.untyped or (cells := plain_integers(cells)).dtype.is_integer():
         return cells
-    head = [cell for cell in sample(cells, _ROWS_JUDGED) if cell not in MISSING]
+    head = [cell for cell in sample(cells, _ROWS_JUDGED) if cell not in _GAPS]
     numeric = len(head) > 1 and all(map(is_value, head))
     if numeric and place not in table.quoted and options.skip_missing is not False:
-        return cells.set(cells.is_in(MISSING).fill_null(False), None)  # NA among numbers.
+        return cells.set(cells.is_in(_GAPS).fill_null(False), None)  # NA among numbers.
     return cells
 
 

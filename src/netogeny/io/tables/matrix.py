@@ -7,11 +7,20 @@ import numpy as np
 import polars as pl
 
 from netogeny.core.graph import Graph
+from netogeny.core.phrases import listed
 from netogeny.core.types import Array
 from netogeny.io.assembly import graph_of_dense, noted
 from netogeny.io.options import Options, question, shown
 from netogeny.io.tables.names import TIMES, WEIGHTS, named_ends, words
-from netogeny.io.tables.spelling import MISSING, holds_numbers, is_fraction, numbers, sample
+from netogeny.io.tables.spelling import (
+    MISSING,
+    holds_numbers,
+    is_fraction,
+    is_number,
+    is_word,
+    numbers,
+    sample,
+)
 from netogeny.io.tables.table import Table
 
 _ROWS_JUDGED = 2000
@@ -22,51 +31,49 @@ def is_matrix(table: Table, options: Options) -> bool:
     """Whether a table is a matrix. Asks where it could as well be a list of edges."""
     if options.format in ("matrix", "edgelist") or options.source or options.target:
         return options.format == "matrix"
-    names, size, width = table.names or [], len(table), len(table.columns)
+    size, width = len(table), len(table.columns)
     if size < 2 or width < 3 or re.match("% *(a?sym|bip)", "".join(table.comments.values())):
         return False
-    labelled, body = _has_row_names(table), _body(table.part(slice(_ROWS_JUDGED)))
-    texts = sum(not holds_numbers(c) and not {*sample(c, 50)} <= {*MISSING} for c in body)
-    if 3 * texts > len(body):
+    label, body = _layout(table)
+    others = width - len(body) - (label is not None)
+    if len(body) < max(2, 2 * others):
         return False
-    across, down = (
-        names[labelled:][: len(body)],
-        table.columns[0].head(2 * width).cast(pl.String).to_list(),
-    )
-    if labelled and names and 3 * len(_keys(across) & _keys(down)) > 2 * max(len(across), size):
-        return size > 2 or not across[0].isdecimal()  # pandas numbers both rows and columns.
-    roles = sum(not TIMES.isdisjoint(words(n)) or n.lower() in WEIGHTS for n in across)
-    if (
-        texts
-        or 0 < roles < 3
-        or (named_ends(across) and (len(across) < 3 or across[2][-1:] not in "23cC"))
-    ):
+    names = [*map(table.name, body)] if table.names else []
+    if label is not None:
+        down = table.columns[label].head(2 * width).to_list()
+        if 3 * len(_keys(names) & _keys(down)) > 2 * max(len(names), size):
+            return size > 2 or not names[0].isdecimal()  # pandas numbers both rows and columns.
+    roles = sum(not TIMES.isdisjoint(words(n)) or n.lower() in WEIGHTS for n in names)
+    series = sum(name.lower().endswith((*"123abc",)) for name in names) > 2
+    if 0 < roles < 3 or (named_ends(table.names or []) and not series):
         return False
-    if labelled and not table.columns[0].is_unique().all():
-        return False
-    values = np.column_stack([*map(_floats, body)])
-    gaps = np.column_stack([cells.is_null() for cells in body])
-    if size != len(body) and gaps.any() and (gaps[:, 1:] >= gaps[:, :-1]).all():
+    heads = [cells.head(_ROWS_JUDGED) for cells in body.values()]
+    values, gaps = (np.column_stack([*map(f, heads)]) for f in (_floats, pl.Series.is_null))
+    square, empty = size == len(body) > 2 and not others, values == 0
+    if not square and gaps.any() and (gaps[:, 1:] >= gaps[:, :-1]).all():
         return False  # Rows that only end early list neighbours.
-    square, empty = size == len(body) > 2, values == 0
     binary = np.isin(values, (0, 1)).all() and empty.any()
-    mirrored = square and np.array_equal(values[:, : len(values)], values[:, : len(values)].T)
-    sparse = empty.mean() >= 0.2 and 3 * empty.any(axis=0).sum() > 2 * len(body)
-    worded = labelled and not holds_numbers(table.columns[0])
-    halved = square and size > 3 and not (np.triu(values).any() and np.tril(values).any())
-    if mirrored or halved or (square and (binary or is_fraction(body[0]))):
+    block = values[:, : len(values)]
+    halved = size > 3 and not (np.triu(block).any() and np.tril(block).any())
+    if square and (np.array_equal(block, block.T) or halved or binary or is_fraction(heads[0])):
         return True
-    if worded and ((names and not names[0]) or (sparse and len(body) > 2)):
+    sparse = empty.mean() >= 0.2 and 3 * empty.any(axis=0).sum() > 2 * len(body)
+    worded = label is not None and not holds_numbers(table.columns[label])
+    cornered = label is not None and names and not table.name(label)
+    if worded and (
+        (cornered and (sparse or not others)) or (sparse and len(body) > 2 and not others)
+    ):
         return True
     hollow = square and (size > 5 or not values.diagonal().any())
-    flags = size > 2 and np.isin(values[:, not labelled :], (0, 1)).all() and empty[:, -1].any()
-    if hollow or flags or (sparse and len(body) > 3) or (worded and len(body) > 2):
+    flags = size > 2 and np.isin(values[:, label is None :], (0, 1)).all() and empty[:, -1].any()
+    if (
+        hollow
+        or (sparse and len(body) > 3)
+        or (not others and (flags or (worded and len(body) > 2)))
+    ):
         raise question(
             f"its {size:,} rows could be an adjacency matrix or a list of edges",
-            {
-                "it is a matrix": {"format": "matrix"},
-                "each row is an edge": {"format": "edgelist"},
-            },
+            {"it is a matrix": {"format": "matrix"}, "each row is an edge": {"format": "edgelist"}},
         )
     return False
 
@@ -76,24 +83,31 @@ def _floats(cells: pl.Series) -> Array:
     return text.cast(pl.Float64, strict=False).fill_nan(0).fill_null(0).to_numpy()
 
 
-def _has_row_names(table: Table) -> bool:
+def _layout(table: Table) -> tuple[int | None, dict[int, pl.Series]]:
+    """The column that names the rows, and those of values: not of other text, nor of totals."""
+    body, texts = {}, []
+    for place, cells in enumerate(table.columns):
+        head = {*map(str.lower, sample(cells, 50))} if cells.dtype == pl.String else set()
+        if head & _MARKS.keys() and not any(map(is_word, head - _MARKS.keys())):
+            cells = cells.str.to_lowercase().replace(_MARKS)
+        text = cells.dtype != pl.String or (head - {*map(str.lower, MISSING)} and not any(map(is_number, head)))
+        if text and not holds_numbers(cells):
+            texts.append(place)
+        elif table.name(place).lower() not in ("total", "sum"):
+            body[place] = cells
     first, names = table.columns[0], table.names
-    if not holds_numbers(first) or (names and not names[0]):
-        return True
-    counting = names and (first.head(50).cast(pl.Int64, strict=False).diff()[1:] == 1).all()
-    over = len(table.columns) == len(table) + 1 > 4 - bool(names)
-    return bool(over or counting or "id" in words(table.name(0))) and first.is_unique().all()
-
-
-def _body(table: Table) -> list[pl.Series]:
-    """The columns of values, with marks such as TRUE or x as numbers, and without a total."""
-    last = -1 if table.name(len(table.columns) - 1).lower() in ("total", "sum") else None
-    return [
-        cells.str.to_lowercase().replace(_MARKS)
-        if cells.dtype == pl.String and _MARKS.keys() & map(str.lower, sample(cells, 20))
-        else cells
-        for cells in table.columns[_has_row_names(table) : last]
-    ]
+    counting = (
+        names and 0 in body and (first.head(50).cast(pl.Int64, strict=False).diff()[1:] == 1).all()
+    )
+    over = len(body) == len(table) + 1 > 4 - bool(names)
+    named = names and words(table.name(0)) in ([], ["id"])
+    worded = first.dtype == pl.String and any(map(is_word, sample(body.get(0, first), 50)))
+    label = 0 if named or over or worded or (counting and not texts) else next(iter(texts), None)
+    if label is None or not (
+        named or table.columns[label].dtype == pl.Object or table.columns[label].is_unique().all()
+    ):
+        return None, body
+    return label, {place: cells for place, cells in body.items() if place != label}
 
 
 def _key(name: Any) -> str:
@@ -109,14 +123,16 @@ def graph_of_matrix(table: Table, options: Options, *, as_text: bool = True) -> 
     """Read a table of numbers. An empty cell, NA or NaN is no edge."""
     if not len(table):
         raise ValueError("it holds no matrix")
-    labelled, columns = _has_row_names(table), _body(table)
+    label, body = _layout(table)
+    labelled, columns = label is not None, [*body.values()]
+    unused = [table.title(k) for k in range(len(table.columns)) if k not in body and k != label]
     cells = [numbers(c, table.where, options.decimal, table.separator) for c in columns]
     matrix = np.column_stack([column.fill_null(0).to_numpy() for column in cells] or [[]])
     square = len(table) == len(columns)
     down, across = ([str(k + 1) if as_text else k for k in range(n)] for n in matrix.shape)
-    if labelled:
-        down = (table.columns[0].cast(pl.String) if as_text else table.columns[0]).to_list()
-    names = (table.names or [])[labelled:][: len(columns)]
+    if label is not None:
+        down = (table.columns[label].cast(pl.String) if as_text else table.columns[label]).to_list()
+    names = [table.names[k] for k in body] if table.names else []
     if square and labelled and names == [f"V{k + 1}" for k in range(len(names))]:
         names = []  # R's names for columns that had none.
     across = names or (down if square else across)
@@ -145,7 +161,8 @@ def graph_of_matrix(table: Table, options: Options, *, as_text: bool = True) -> 
         labels=np.array([*down, *across] if two_sided else down, object),
     )
     kind = "rows and columns name different nodes" if two_sided else "edges run from row to column"
-    return noted(graph, *table.notes, f"Read as an adjacency matrix: {kind}.")
+    notes = [*table.notes, *[f"Left out {listed(unused)}."] * bool(unused)]
+    return noted(graph, *notes, f"Read as an adjacency matrix: {kind}.")
 
 
 def _require_two_sides(matrix: Array, shared: list[str]) -> None:

@@ -59,7 +59,7 @@ def is_value(cell: str) -> bool:
 
 
 def is_word(cell: str) -> bool:
-    return _WORD.match(cell) is not None and not is_value(cell) and cell not in NO_VALUE
+    return _WORD.match(cell) is not None and not is_value(cell) and cell not in (*NO_VALUE, *_SPECIAL)
 
 
 def holds_numbers(cells: pl.Series) -> bool:
@@ -67,9 +67,7 @@ def holds_numbers(cells: pl.Series) -> bool:
     if cells.dtype != pl.String:
         return cells.dtype.is_numeric() or cells.dtype == pl.Boolean
     head = [cell for cell in sample(cells, 50) if cell not in MISSING]
-    return 4 * sum(is_number(cell) or cell in _SPECIAL for cell in head) > 3 * len(head) - (
-        not head
-    )
+    return 3 * sum(is_number(cell) or cell in _SPECIAL for cell in head) >= 2 * len(head) > 0
 
 
 def is_fraction(cells: pl.Series) -> bool:
