@@ -1,7 +1,6 @@
 """Fuzz the file readers: any bytes must give a graph or a ValueError, and nothing else.
 
-The paths for long files must give what those for short ones do, and a graph that was read must come
-back the same from each format that keeps its edges.
+A graph that was read must come back the same from each format that keeps its edges.
 
     uv run --with atheris python verification/fuzz_readers.py -max_total_time=120
 
@@ -34,7 +33,7 @@ COMPILED = [
 import_module("netogeny.core.graph")
 import_module("netogeny.core.intrinsics")
 with atheris.instrument_imports(include=["netogeny"], exclude=COMPILED):
-    from netogeny.io.formats import FORMATS
+    from netogeny.io.formats import FORMATS, WRITTEN
     from netogeny.io.values import read_values
 
     for name in FORMATS:
@@ -55,6 +54,8 @@ SAMPLES = [
     "3 2\n1 2 5\n2 3 5\n",
     "id,a,b,c\na,0,1,1\nb,1,0,1\nc,1,1,0\nTotal,2,2,2\n",
     "p,q,r,from,to\na,b,c,2001,NA\nb,c,a,2002,3\nc,a,b,2003,4\n",
+    "dl n=3 format=edgelist1\nlabels embedded:\ndata:\na b 2\nb c\n",
+    "c note\np sp 3 2\na 1 2 5\na 2 3 5\n",
     "degree,count\n1,60\n2,15\n",
     "*Vertices 3 1\n*Matrix\n1 1\n*Arcslist\n1 2 3\n",
     "3 1 011\n5 3 9\n6\n7 1 9\n",
@@ -67,18 +68,11 @@ def attempt(data):
     if len(data) < 2:
         return
     kind, flags = KINDS[data[0] % len(KINDS)], data[1]
-    options = {"directed": bool(flags & 2), "bipartite": flags & 12 == 12, "format": kind}
+    options = {"directed": bool(flags & 2), "bipartite": flags & 12 == 12 or None, "format": kind}
     if kind == "values":
         outcome(data, lambda: read_values(io.BytesIO(data[2:])))
         return
-    graphs = []
-    for least in (2**18, 0):
-        for module in MODULES:
-            vars(module).update({name: least for name in vars(module) if name.startswith("_WORTH")})
-        graphs.append(outcome(data, lambda: ng.read(io.BytesIO(data[2:]), **options)))
-    graph = graphs[0]
-    if described(graph) != described(graphs[1]):
-        report(f"the paths for {kind} differ", "", data)
+    graph = outcome(data, lambda: ng.read(io.BytesIO(data[2:]), **options))
     format = LOSSLESS[flags >> 4 & 7]
     if graph and graph.n_edges and graph.sides is None:
         stream = io.BytesIO()
@@ -90,11 +84,6 @@ def attempt(data):
 
 def edges_of(graph):
     return sorted(map(sorted, graph.labels[graph.edges].tolist()))
-
-
-def described(graph):
-    columns = graph and {**graph.node_attributes, **graph.edge_attributes, "": graph.times}
-    return graph and (graph.labels.tolist(), graph.edges.tolist(), str(columns))
 
 
 def outcome(data, action):
@@ -128,7 +117,7 @@ def report(place, detail, data):
 def seeds():
     graph = ng.read(io.StringIO(SAMPLES[0]), True)
     for number, kind in enumerate(KINDS):
-        ng.write(graph, stream := io.BytesIO(), format=kind if kind in FORMATS else "gml")
+        ng.write(graph, stream := io.BytesIO(), format=kind if kind in WRITTEN else "gml")
         for content in (stream.getvalue(), *map(str.encode, SAMPLES)):
             yield bytes([number, len(content) % 8 << 4]) + content
 

@@ -137,6 +137,7 @@ def load(source: str, reading: Reading, common: Common) -> "Graph":
         raise ValueError(f"unknown option {source}")
     from netogeny.io.reading import read
 
-    graph = read(source, **asdict(reading) | {"repeats": reading.repeats or "sum"})
+    options: dict[str, Any] = asdict(reading) | {"repeats": reading.repeats or "sum"}
+    graph = read(source, **options)
     common.data_notes += graph.provenance.sentences()
     return graph

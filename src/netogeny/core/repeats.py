@@ -43,7 +43,7 @@ def is_mirrored(repeats: Repeats, weights: Array, kept: Bools) -> bool:
     """Whether the weights are those of a symmetric matrix, or of a skew-symmetric one."""
     values = weights.astype(np.float64)
     there, back = (
-        np.bincount(repeats.firsts, values[repeats.rows] * side, len(values))[kept]
+        np.bincount(repeats.firsts, np.where(side, values[repeats.rows], 0), len(values))[kept]
         for side in (~repeats.reversed, repeats.reversed)
     )
     there += values[kept]

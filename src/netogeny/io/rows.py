@@ -58,7 +58,8 @@ def naming(graph: Graph, escape: Escape) -> Callable[[Array], Part]:
 
 def rows_of(*parts: Part) -> Iterator[bytes]:
     """Join the parts row by row, in chunks of UTF-8."""
-    joints, columns = [""], []
+    joints = [""]
+    columns: list[pl.Series] = []
     for part in parts:
         if isinstance(part, str):
             joints[-1] += part

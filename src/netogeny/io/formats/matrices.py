@@ -68,7 +68,8 @@ def read_mtx(data: bytes, options: Options) -> Graph:
     if not listed:
         return graph_of_dense(matrix, options, **details)
     stated = False if half else True if "% kind: directed" in head[0] else None
-    return graph_of_entries(shape, *matrix.coords, matrix.data, directed=stated, **details)
+    rows, columns = matrix.coords
+    return graph_of_entries(shape, rows, columns, matrix.data, directed=stated, **details)
 
 
 def weights_of(graph: Graph) -> Array | None:

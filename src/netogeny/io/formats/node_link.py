@@ -23,10 +23,12 @@ def read_json(data: bytes, options: Options) -> Graph:
         whole = json.loads(decode(data))
     except (json.JSONDecodeError, RecursionError) as error:
         raise ValueError(f"the JSON cannot be read: {error}") from None
-    top = {"edges": whole} if isinstance(whole, list) else whole if isinstance(whole, dict) else {}
-    for key in ("elements", "graph"):  # Cytoscape and the JSON Graph Format nest the lists.
-        if isinstance(top.get(key), dict) and "nodes" in top[key]:
-            top = top[key]
+    top: Any = (
+        {"edges": whole} if isinstance(whole, list) else whole if isinstance(whole, dict) else {}
+    )
+    for part in ("elements", "graph"):  # Cytoscape and the JSON Graph Format nest the lists.
+        if isinstance(top.get(part), dict) and "nodes" in top[part]:
+            top = top[part]
     if "links" not in top and "edges" not in top:
         raise ValueError('node-link JSON has a list of "nodes", and one of "links" or "edges"')
     nodes = _records(top.get("nodes", []), "node")

@@ -29,7 +29,9 @@ from netogeny.io.text import decode
 
 _SECTIONS = ("edges", "arcs", "edgeslist", "arcslist", "matrix")
 _EXTRAS = ("partition", "vector", "permutation", "cluster")
-_START = r"\[\s*(\d+)[-,\d*\s]*\]"  # The first of the times in which a vertex or edge exists.
+_START = (
+    r"\[\s*([0-9]{1,15})[-,\d*\s]*\]"  # The first of the times in which a vertex or edge exists.
+)
 MAX_SECTIONS = 1000
 """The limit on the headings of a file."""
 

@@ -44,7 +44,9 @@ def graph_of(table: Table, options: Options, *, as_text: bool = True) -> Graph:
 def _graph_of_edges(table: Table, options: Options, as_text: bool) -> Graph:
     comments = "\n".join(table.comments.values())
     konect = re.match(r"% *(sym|asym|bip)\b ?(\w*)", comments)
-    source, targets = (0, [1]) if konect and not options.source else find_ends(table, options)
+    if konect and options.source is None:
+        options = replace(options, source=1, target=2)
+    source, targets = find_ends(table, options)
     joins = f"Edges join {table.title(source)} to {listed([table.title(k) for k in targets])}."
     table, ends, alone = ids_of(table, source, targets, options)
     two_sided = options.bipartite or bool(konect and konect[1] == "bip")
@@ -193,7 +195,7 @@ def _lists_every_pair(edges: Array) -> bool:
     sources, targets = (np.count_nonzero(np.bincount(end)) for end in edges.T)
     nodes = np.count_nonzero(np.bincount(edges.ravel()))
     every = min(sources * targets, nodes * (nodes - 1) // 2)
-    return min(sources, targets) > 2 and len(edges) >= every <= len(np.unique(edges, axis=0))
+    return bool(min(sources, targets) > 2 and len(edges) >= every <= len(np.unique(edges, axis=0)))
 
 
 def _require_weights(table: Table, place: int, values: Array, edges: Array) -> None:

@@ -34,7 +34,11 @@ def find_ends(table: Table, options: Options) -> tuple[int, list[int]]:
         if source is None and not targets:
             source, target = _only_reading(table, able[:_MOST_CANDIDATES], named, options)
             return source, [target]
-        free = [k for k in [*(named or [()])[0], *able, 0, 1] if k != source and k not in targets]
+        free = [
+            k
+            for k in [*(named[0] if named else ()), *able, 0, 1]
+            if k != source and k not in targets
+        ]
         source, targets = (free[0], targets) if source is None else (source, free[:1])
     if source in targets:
         raise ValueError(f"source and target must differ; both are {table.title(source)}")
@@ -165,11 +169,11 @@ def _further_targets(
         or (named and named_ends(table.names or [], sure=True))
     ):
         return None
-    lists = {"source": table.key(stock[0]), "target": [table.key(k) for k in stock[1:]]}
+    several = {"source": table.key(stock[0]), "target": [table.key(k) for k in stock[1:]]}
     pairs = [pair, *combinations(stock[:3], 2)]
     return (
         f"{listed([table.title(k) for k in stock[:6]])} hold the same kind of ids",
-        {"each row links its first id to all the others": lists} | _readings(table, pairs),
+        {"each row links its first id to all the others": several} | _readings(table, pairs),
     )
 
 

@@ -185,20 +185,20 @@ def _over_row_names(table: Table, names: Row) -> Row:
         return names
     serial = first.cast(pl.Int64, strict=False)
     rising = len(table) > 3 and not serial.has_nulls() and serial.is_sorted()
-    plausible = 0 in table.quoted or rising or not named_ends(names)
+    plausible = 0 in table.quoted or rising or width > 5 or not named_ends(names)
     return ["", *names[:-1]] if plausible and first.is_unique().all() else names
 
 
 def _without_footer(table: Table, options: Options, of_values: bool) -> Table:
     """Leave out the last rows that the user said to, or that are known not to be edges."""
-    count = options.footer or 0
+    count = min(options.footer or 0, len(table))
     while options.footer is None and count < min(len(table) - 1, _MOST_TITLES):
         if not _is_footer(table.part(slice(len(table) - count)), of_values):
             break
         count += 1
     if not count:
         return table
-    rest = max(len(table) - count, 0)
+    rest = len(table) - count
     said = shown(" ".join(filter(None, table.part(slice(rest, None)).rows(1)[0])))
     return table.part(slice(rest), f"Left out the end, from {table.where(rest)}: {said}.")
 

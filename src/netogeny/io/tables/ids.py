@@ -1,7 +1,6 @@
 """The cells of the end columns as ids, and the questions that single rows raise."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -43,8 +42,8 @@ def ids_of(
     if splitting or len(targets) > 1:
         kind = ends[0].dtype if len({end.dtype for end in ends}) == 1 else pl.String
         rows = np.arange(len(table)).repeat(len(targets))
-        place = rows + np.tile(np.arange(len(targets)) * len(table), len(table))
-        cells = pl.concat([end.cast(kind).alias("") for end in ends[1:]]).gather(place)
+        order = rows + np.tile(np.arange(len(targets)) * len(table), len(table))
+        cells = pl.concat([end.cast(kind).alias("") for end in ends[1:]]).gather(order)
         if splitting:
             lists = cells.cast(pl.String).fill_null("").str.split(str(options.list_separator))
             rows = rows.repeat(lists.list.len().to_numpy())

@@ -45,10 +45,13 @@ def is_matrix(table: Table, options: Options) -> bool:
             return size > 2 or not names[0].isdecimal()  # pandas numbers both rows and columns.
     roles = sum(not TIMES.isdisjoint(words(n)) or n.lower() in WEIGHTS for n in names)
     series = sum(name.lower().endswith((*"123abc",)) for name in names) > 2
-    if 0 < roles < 3 or (named_ends(table.names or []) and not series):
+    if (0 < roles < 3 or (named_ends(table.names or []) and not series)) and not size == len(
+        body
+    ) > 5:
         return False
     heads = [cells.head(_ROWS_JUDGED) for cells in body.values()]
-    values, gaps = (np.column_stack([*map(f, heads)]) for f in (_floats, pl.Series.is_null))
+    values = np.column_stack([*map(_floats, heads)])
+    gaps = np.column_stack([cells.is_null() for cells in heads])
     square, empty = size == len(body) > 2 and not others, values == 0
     if not square and gaps.any() and (gaps[:, 1:] >= gaps[:, :-1]).all():
         return False  # Rows that only end early list neighbours.
@@ -69,7 +72,7 @@ def is_matrix(table: Table, options: Options) -> bool:
     if (
         hollow
         or (sparse and len(body) > 3)
-        or (not others and (flags or (worded and len(body) > 2)))
+        or (not others and (flags or (worded and label == 0 and len(body) > 2)))
     ):
         raise question(
             f"its {size:,} rows could be an adjacency matrix or a list of edges",
@@ -90,7 +93,9 @@ def _layout(table: Table) -> tuple[int | None, dict[int, pl.Series]]:
         head = {*map(str.lower, sample(cells, 50))} if cells.dtype == pl.String else set()
         if head & _MARKS.keys() and not any(map(is_word, head - _MARKS.keys())):
             cells = cells.str.to_lowercase().replace(_MARKS)
-        text = cells.dtype != pl.String or (head - {*map(str.lower, MISSING)} and not any(map(is_number, head)))
+        text = cells.dtype != pl.String or (
+            head - {*map(str.lower, MISSING)} and not any(map(is_number, head))
+        )
         if text and not holds_numbers(cells):
             texts.append(place)
         elif table.name(place).lower() not in ("total", "sum"):
@@ -127,8 +132,12 @@ def graph_of_matrix(table: Table, options: Options, *, as_text: bool = True) -> 
     labelled, columns = label is not None, [*body.values()]
     unused = [table.title(k) for k in range(len(table.columns)) if k not in body and k != label]
     cells = [numbers(c, table.where, options.decimal, table.separator) for c in columns]
-    matrix = np.column_stack([column.fill_null(0).to_numpy() for column in cells] or [[]])
+    matrix = np.column_stack(
+        [column.fill_null(0).to_numpy() for column in cells] or [np.empty((len(table), 0))]
+    )
     square = len(table) == len(columns)
+    down: list[Any]
+    across: list[Any]
     down, across = ([str(k + 1) if as_text else k for k in range(n)] for n in matrix.shape)
     if label is not None:
         down = (table.columns[label].cast(pl.String) if as_text else table.columns[label]).to_list()

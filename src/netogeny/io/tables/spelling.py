@@ -59,7 +59,9 @@ def is_value(cell: str) -> bool:
 
 
 def is_word(cell: str) -> bool:
-    return _WORD.match(cell) is not None and not is_value(cell) and cell not in (*NO_VALUE, *_SPECIAL)
+    return (
+        _WORD.match(cell) is not None and not is_value(cell) and cell not in (*NO_VALUE, *_SPECIAL)
+    )
 
 
 def holds_numbers(cells: pl.Series) -> bool:
