@@ -132,16 +132,18 @@ def estimates(which):
 
 
 def score(title, cases):
-    """Print the shares of absent ingredients that are called needed, and of strong ones missed."""
+    """Count absent ingredients called needed, strong ones not, and those not even possible."""
     false, missed = Counter(), Counter()
-    absences = presences = 0
+    absences = presences = denied = 0
     for graph, strong, absent in cases:
-        needed = ng.explain(graph, budget=0, rng=1).needed
+        found = ng.explain(graph, budget=0, rng=1)
+        needed = found.needed
+        denied += sum(name not in needed + found.possible for name in strong)
         false.update(name for name in absent if name in needed)
         missed.update(name for name in strong if name not in needed)
         absences, presences = absences + len(absent), presences + len(strong)
     counts = f"{false.total()} of {absences}", f"{missed.total()} of {presences}"
-    row(title, *counts, dict(false), dict(missed))
+    row(title, *counts, denied, dict(false), dict(missed))
     sys.stdout.flush()
 
 
@@ -171,7 +173,7 @@ def strong_recipe(ingredients, rng):
         )
         labels = dict(zip(INGREDIENTS, causes(recipe), strict=True))
         if all(labels[name] == 1 for name in names):  # Or one ingredient undoes another.
-            return recipe, list(names), [name for name in labels if labels[name] == 0]
+            return recipe, names.tolist(), [name for name in labels if labels[name] == 0]
 
 
 def recipes(count):

@@ -27,8 +27,11 @@ JUDGES = ("judge0", "judge1", "judge2")
 """Trained apart. Where they disagree, as on unfamiliar networks, their mean is less sure."""
 
 # The thresholds were chosen on simulations and on the corpus's two thirds that are open to tuning.
-SURE, LIKELY, POSSIBLE = 0.95, 0.7, 0.25
-"""An ingredient is needed if its chance is `SURE`, or `LIKELY` with a fit `CLEARLY_WORSE`."""
+LIKELY, POSSIBLE = 0.7, 0.25
+"""Chances at which an ingredient is needed if the fit is `CLEARLY_WORSE` without, and possible."""
+# The chance at which it is needed in any case, by the best recipe's misfit. Up to the first
+# misfit a network is as close as the recipe's own samples, on which the judges are calibrated.
+_SURE = {2.0: 0.8, 5.0: 0.95}
 CLEARLY_WORSE = 1.0
 """The rise in misfit when one main feature moves from a perfect match to its tolerance."""
 # A cause that the history shows has its odds multiplied by this. It is not taken as certain,
@@ -41,6 +44,8 @@ _BORDER_ODDS = 2000
 _CLEAR_COMMUNITIES = 0.2
 # Beyond this many edges the borders are not examined, which would take longer than all the rest.
 _MOST_BORDER_EDGES = 500_000
+# No chance is taken as closer to 1 than this, so that a fact can still overrule it.
+_LEAST_DOUBT = 1e-3
 # Random starts of each fit on the emulator.
 _STARTS = 32
 
@@ -51,7 +56,8 @@ class Evidence(NamedTuple):
     """What is known of each ingredient, or pair of stand-ins, under a tuple of its names.
 
     Those that are `LIKELY` have the `worsening` of the best recipe's misfit without them. `misfit`
-    is that of the best recipe of all. `signs` are the ingredients of which there is a direct sign.
+    is that of the best recipe of all, and sets the chance that counts as `sure`. `signs` are the
+    ingredients of which there is a direct sign.
     """
 
     chances: dict[Names, float]
@@ -59,6 +65,7 @@ class Evidence(NamedTuple):
     needed: list[Names]
     signs: set[str]
     misfit: float
+    sure: float
 
 
 def judge_inputs(features: Floats, sizes: Floats) -> Floats:
@@ -115,6 +122,21 @@ def allowed_box(giant: Graph, facts: Mapping[str, bool]) -> Floats:
     return box
 
 
+def updated(chances: dict[Names, float], name: str, factor: float) -> dict[Names, float]:
+    """Multiply one ingredient's odds by `factor`, and adjust its stand-ins by Bayes' rule."""
+    own = min(chances[name,], 1 - _LEAST_DOUBT)
+    total = 1 - own + factor * own
+    changed = {(name,): factor * own / total}
+    for pair in (pair for pair in STAND_INS if name in pair):
+        other = tuple(member for member in pair if member != name)
+        # The judges' three chances need not agree exactly, so the share of both is kept in range.
+        both = chances[other] + own - chances[pair]
+        both = float(np.clip(both, max(0, chances[other] + own - 1), min(chances[other], own)))
+        changed[other] = (chances[other] - both + factor * both) / total
+        changed[pair] = (chances[other] - both + factor * own) / total
+    return chances | changed
+
+
 def weigh(
     search: Search,
     giant: Graph,
@@ -124,22 +146,18 @@ def weigh(
 ) -> Evidence:
     """Decide what is needed. `search` is on the emulator alone, with no prices."""
     chances = judged_chances(looks, search.surrogate.size)
-    for pair in STAND_INS:
-        for ruled_out, other in pair, pair[::-1]:
-            if facts.get(ruled_out) is False:  # The other must then account for the pair alone.
-                alone = (chances[pair] - chances[ruled_out,]) / (1 + 1e-3 - chances[ruled_out,])
-                chances[other,] = max(chances[other,], alone)
     odds: dict[str, float] = {name: _HISTORY_ODDS for name in INGREDIENTS if history.get(name)}
-    if POSSIBLE / _BORDER_ODDS < chances["groups",] < SURE:  # Or the borders would change nothing.
+    if chances["groups",] > POSSIBLE / _BORDER_ODDS:  # Or the borders would change nothing.
         odds["groups"] = odds.get("groups", 1) * border_odds(giant, search.rng)
-    for name, factor in odds.items():
-        chances[name,] *= factor / (1 + (factor - 1) * chances[name,])
+    for name, factor in (odds | {name: 0 for name in facts if not facts[name]}).items():
+        chances = updated(chances, name, factor)
     chances |= {(name,): float(fact) for name, fact in facts.items()}
 
     box = allowed_box(giant, facts)
     best = float(search.scores(search.propose(box, 2 * _STARTS, 1))[0])
     signs = {name for name, factor in odds.items() if factor > 1 and name not in facts}
-    evidence = Evidence(chances, {}, [], signs, best)
+    sure = float(np.interp(best, list(_SURE), list(_SURE.values())))
+    evidence = Evidence(chances, {}, [], signs, best, sure)
     for names in sorted(chances, key=lambda names: (len(names), -chances[names])):
         # A pair is named only if both are in the running, and neither has been named already.
         is_open = all(chances[name,] >= POSSIBLE for name in names)
@@ -147,7 +165,7 @@ def weigh(
             continue
         rival = search.propose(without(box, *names), _STARTS, 1)
         evidence.worsening[names] = max(float(search.scores(rival)[0]) - best, 0.0)
-        if chances[names] >= SURE or evidence.worsening[names] >= CLEARLY_WORSE:
+        if chances[names] >= sure or evidence.worsening[names] >= CLEARLY_WORSE:
             evidence.needed.append(names)
     evidence.needed.sort(key=lambda names: -evidence.worsening[names])
     return evidence

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from netogeny.core.phrases import counted, listed
-from netogeny.ingredients.evidence import CLEARLY_WORSE, LIKELY, SURE
+from netogeny.ingredients.evidence import CLEARLY_WORSE, LIKELY
 from netogeny.ingredients.features import MAIN
 from netogeny.ingredients.space import INGREDIENTS
 
@@ -24,7 +24,7 @@ def finding(
     `possible` has the chance of each ingredient that is neither needed nor absent.
     """
     wants = [f"{name} ({MEANINGS[name]})" for name in needed]
-    wants += [f"either {listed(pair, 'or')} (its features cannot tell which)" for pair in either]
+    wants += [f"either {listed(pair, 'or')}" for pair in either]
     others = [name for name in possible if not any(name in pair for pair in either)]
     likely = [name for name in others if possible[name] >= LIKELY]
     probably = listed([f"{name} ({MEANINGS[name]})" for name in likely])
@@ -52,12 +52,12 @@ def outside(missed: Sequence[str]) -> str:
     )
 
 
-def method(simulations: int, part: str, has_history: bool) -> str:
+def method(simulations: int, sure: float, part: str, has_history: bool) -> str:
     """Say how the answer was reached. `part` says what was explained, if not the whole."""
     return (
         f"{part}Neural networks trained on simulations give each ingredient's chance from the "
         f"network's features{' and its history' * has_history}. One is needed if its chance is "
-        f"{SURE} or more, or if it is {LIKELY} or more and the best recipe without it has a misfit "
+        f"{sure:.2f} or more, or if it is {LIKELY} or more and the best recipe without it has a misfit "
         f"worse by {CLEARLY_WORSE:g}. The recipe was fitted on an emulator, then corrected and "
         f"checked with up to {counted(simulations, 'simulation')}. A needed ingredient is the best "
         "account among those that the recipe has, not a proof of cause."

@@ -32,6 +32,8 @@ _SCALES = {
     "delay": {0: 0, 1: 1},
     "mixing": {0: -1, 1: 1},
 }
+# Settings that no price holds at 0 are left out of a recipe if they are smaller than this.
+_TRACE = 0.015
 AXES = {name: axis for axis, name in enumerate(_SCALES)}
 """The coordinate that holds each parameter."""
 
@@ -46,22 +48,22 @@ class Ingredient(NamedTuple):
 
 
 INGREDIENTS = {
-    "preference": Ingredient("well-connected nodes attract more links", ("preference",)),
-    "saturation": Ingredient("nodes with many links take few more", ("preference",), sign=-1),
+    "preference": Ingredient("hubs attract more links", ("preference",)),
+    "saturation": Ingredient("nodes take only so many links", ("preference",), sign=-1),
     "fitness": Ingredient(
-        "some nodes are by nature more attractive or active", ("fitness", "activity", "passive")
+        "some nodes are by nature more attractive", ("fitness", "activity", "passive")
     ),
-    "ageing": Ingredient("old nodes stop attracting links", ("ageing",)),
+    "ageing": Ingredient("old nodes fade", ("ageing",)),
     "nearness": Ingredient(
-        "nodes link to others that are close by, in space or in likeness",
+        "links join nodes that are close or alike",
         ("nearness",),
         ("reach", "outward", "dimension"),
     ),
-    "groups": Ingredient("nodes link mostly within their own group", ("groups",), ("group_size",)),
-    "closure": Ingredient("nodes link to their neighbours' neighbours", ("closure",)),
-    "teams": Ingredient("whole sets of nodes are linked at once", ("teams",), ("team_size",)),
-    "copying": Ingredient("nodes copy the links of another", ("copying",)),
-    "sides": Ingredient("links run between two kinds of node", ("sides",), ("side_share",)),
+    "groups": Ingredient("most links stay inside them", ("groups",), ("group_size",)),
+    "closure": Ingredient("friends of friends link", ("closure",)),
+    "teams": Ingredient("whole sets of nodes link at once", ("teams",), ("team_size",)),
+    "copying": Ingredient("nodes copy others' links", ("copying",)),
+    "sides": Ingredient("links join two kinds of node", ("sides",), ("side_share",)),
 }
 
 STAND_INS = (
@@ -129,6 +131,8 @@ def recipe_at(point: Floats, n: int, edges: int) -> Recipe:
         else:
             least = np.ceil(n / 2 - np.sqrt(n * n / 4 - edges)) / n
             values["side_share"] = max(values["side_share"], float(least))
+    for name in ("closure", "old_links", "mixing"):
+        values[name] = values[name] if abs(values[name]) >= _TRACE else 0.0
     for part in INGREDIENTS.values():
         if not values[part.strengths[0]]:
             values = {name: value for name, value in values.items() if name not in part.shapes}
