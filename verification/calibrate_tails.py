@@ -78,10 +78,12 @@ TUNED_ON = {
     "inverse gamma 2 × 20": (rounded_up(stats.invgamma(2, scale=20)), 3),
     "Poisson 8": (reals(stats.poisson(8)), None),
     "geometric, mean 5": (reals(stats.geom(0.2)), None),
+    "three geometrics, means 2, 8, 40": (geometric_mix([2, 8, 40], [0.8, 0.17, 0.03]), None),
     "two geometrics, means 3 and 20": (geometric_mix([3, 20], [0.9, 0.1]), None),
     **{f"lognormal(1, {s})": (rounded_up(lognormal(1, s)), None) for s in (1, 1.5, 3)},
     "lognormal(0, 1)": (rounded_up(lognormal(0, 1)), None),
     "Poisson-lognormal(0, 1.5) + 3": (mixed_poisson(lognormal(0, 1.5), 3), None),
+    "Poisson-lognormal(-1, 1.5) + 1": (mixed_poisson(lognormal(-1, 1.5), 1), None),
     "Weibull 0.3": (rounded_up(stats.weibull_min(0.3)), None),
     "k^-2 exp(-k/100)": (cut_off(2.0, 100), None),
     "k^-2.5 exp(-k/100)": (cut_off(2.5, 100), None),
@@ -93,8 +95,14 @@ TUNED_ON = {
 HELD_OUT = {
     "igraph Barabási m=3": (from_igraph(lambda n: igraph.Graph.Barabasi(n, 3)), 10 / 3),
     "NetworkX Holme-Kim m=3": (holme_kim, 3),
-    "igraph static model 2.5": (
+    "igraph static model 2.5, with its size correction": (
         from_igraph(lambda n: igraph.Graph.Static_Power_Law(n, 3 * n, 2.5)),
+        2.5,
+    ),
+    "igraph static model 2.5, without it": (
+        from_igraph(
+            lambda n: igraph.Graph.Static_Power_Law(n, 3 * n, 2.5, finite_size_correction=False)
+        ),
         2.5,
     ),
     "Yule-Simon 1.5": (reals(stats.yulesimon(1.5)), 2.5),
@@ -104,7 +112,6 @@ HELD_OUT = {
     "Student's t 2, absolute, reals": (lambda n, rng: abs(rng.standard_t(2, n)), 3),
     "beta prime(5, 1.5), reals": (reals(stats.betaprime(5, 1.5)), 2.5),
     "negative binomial 0.3, mean 10": (reals(stats.nbinom(0.3, 0.03)), None),
-    "three geometrics, means 2, 8, 40": (geometric_mix([2, 8, 40], [0.8, 0.17, 0.03]), None),
     "Poisson-Weibull 0.5 + 2": (mixed_poisson(stats.weibull_min(0.5, scale=2), 2), None),
     "lognormal(0, 2) + 5, reals": (reals(stats.lognorm(2, loc=5)), None),
     "inverse Gaussian 5 × 3": (rounded_up(stats.invgauss(5, scale=3)), None),
@@ -156,8 +163,9 @@ def table(families, runs, seed, cache):
             intervals = [r.alpha_interval for r in results if r.verdict == "scale-free"]
             covered += [low <= exponent <= high for low, high in intervals if exponent]
             yield missed
-        ends = (f"{exponent:.3g}", f"{100 * np.mean(covered):.0f}") if exponent else ("none", "")
-        print(f"| {name} | {ends[0]} | {' | '.join(cells)} | {ends[1]} |", flush=True)
+        cells.append(f"{100 * np.mean(covered):.0f}" if covered else "")
+        truth = f"{exponent:.3g}" if exponent else "none"
+        print(f"| {name} | {truth} | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -71,6 +71,13 @@ def test_the_other_laws_are_truncated_too(name, draw, parameter, truth):
     assert other.parameters[parameter] == pytest.approx(truth, rel=0.1) and other.log_ratio < 0
 
 
+def test_a_huge_bounded_histogram_is_resampled_as_counts():
+    k = np.arange(1, 21)
+    counts = np.random.default_rng(1).multinomial(10**12, k**-2.0 / (k**-2.0).sum())
+    found = ng.fit_tail(k, counts=counts, xmin=1, xmax=20, resamples=99, rng=1)
+    assert found.alpha == pytest.approx(2, abs=1e-4) and found.p_value > 0.01
+
+
 def test_the_command_takes_a_bound(cli, tmp_path):
     values = ng.PowerLaw(1.4, discrete=False, xmax=50).sample(5000, rng=1)
     np.savetxt(path := tmp_path / "values.txt", values)

@@ -138,8 +138,9 @@ def test_the_unit_of_rounded_values_changes_nothing(unit):
     assert (unit * values >= scaled.threshold).sum() == scaled.n_tail
     assert (scaled.step, scaled.shift) == pytest.approx((unit, unit * plain.shift))
     assert f"values of {unit:,g} or more" in scaled.finding
-    sums = special.zeta(plain.alpha, np.array([plain.threshold, 20]) + plain.shift)
-    assert scaled.ccdf(20 * unit) == pytest.approx(sums[1] / sums[0], rel=0.01)
+    reached = (values >= 20).sum() / plain.n_tail
+    assert scaled.ccdf(20 * unit) == pytest.approx(plain.ccdf(20))
+    assert plain.ccdf([plain.threshold, 20]) == pytest.approx([1, reached], rel=0.15)
 
 
 def test_hubs_that_outgrow_the_rest_are_no_power_law():
@@ -168,7 +169,12 @@ def test_real_data(cli, data, name, verdict):
 
 @pytest.mark.parametrize(
     ("values", "verdict", "cause"),
-    [([], "inconclusive", "too few"), ([4] * 100, "light-tailed", "equal")],
+    [
+        ([], "inconclusive", "too few"),
+        ([4] * 100, "light-tailed", "equal"),
+        ([1] * 200 + [200], "inconclusive", "200, is 100 times the mean"),
+        ([5] * 90 + [90] * 5, "inconclusive", "too few of them differ"),
+    ],
 )
 def test_degenerate_samples_say_why(values, verdict, cause):
     found = ng.scale_free(values, rng=1)

@@ -70,10 +70,10 @@ def _count_neighbours(
 
 @no_refcounts
 @kernel
-def _in_triangle(indptr: Int64s, indices: Int32s, u: int, v: int) -> bool:
+def _in_triangle(indptr: Int64s, indices: Int32s, u: np.int64, v: np.int64) -> bool:
     if indptr[u + 1] - indptr[u] > indptr[v + 1] - indptr[v]:
         u, v = v, u
     for arc in range(indptr[u], indptr[u + 1]):
-        if arc_position(indptr, indices, np.int32(v), indices[arc]) >= 0:
+        if arc_position(indptr, indices, v, indices[arc]) >= 0:
             return True
     return False

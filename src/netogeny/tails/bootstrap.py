@@ -74,7 +74,8 @@ class Bootstrap:
             common = min(math.ceil(expected_once - law.xmin), _MOST_CELLS, law.xmax - law.xmin)
             values = np.append(values, law.xmin + np.arange(common, dtype=float))
             law = replace(law, xmin=law.xmin + common)
-        return values, law, len(values) + n_tail * float(self.law.ccdf(law.xmin))
+        singly = n_tail * float(self.law.ccdf(law.xmin)) if law.xmin < law.xmax else 1
+        return values, law, len(values) + singly
 
     def _run(
         self,
@@ -113,6 +114,9 @@ def _synthetic(
     rows, rng = batch
     in_body = rng.binomial(n, body.sum() / n, rows)
     drawn = rng.multinomial(n - in_body, tail / tail.sum())
+    if beyond.xmin == beyond.xmax:  # Only the bound is left, which is one more cell.
+        counts = np.hstack([_redrawn(body, in_body, rng), drawn])
+        return refit(np.append(values, beyond.xmax), counts)
     rare = drawn[:, -1]
     extras = np.full((rows, rare.max()), np.inf)
     extras[np.arange(rare.max()) < rare[:, None]] = beyond.sample(int(rare.sum()), rng=rng)

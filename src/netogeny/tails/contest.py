@@ -24,14 +24,10 @@ POWER_LAWS = ("pure power law", "shifted power law", "Burr law")
 PURE_CUTOFF = "pure power law with a cutoff"
 LIGHT = "law no heavier than exponential"
 ABRUPT_END = "power law with an abrupt end"
-# These hold the power law as a special case, so they can refute it but never lose to it.
-BENT = (
-    ABRUPT_END,
-    "power law with a cutoff",
-    "slightly bent power law",
-    PURE_CUTOFF,
-    "Poisson-lognormal with a median rate below 1/2",
-)
+_CUTOFF, _SLIGHT = "power law with a cutoff", "slightly bent power law"
+_SPARSE = "Poisson-lognormal with a median rate below 1/2"
+# These come as close to a power law as they like, so they can refute it but never lose to it.
+BENT = (ABRUPT_END, PURE_CUTOFF, _CUTOFF, _SLIGHT, _SPARSE)
 
 # Each rival turns into a power law at some extreme, so each is kept away from it. These margins
 # are conventions, and they are what "scale-free" means here.
@@ -115,9 +111,9 @@ class Contest:
             free = sum(low < high for low, _, high in box)
             total, point = binned.fit(family, self.bins, *box)
             aic = 2 * (perfect - total + free)
-            # The open bin hides how large the hubs are, and a rival must be able to make them.
+            # The open bin hides how large the hubs are. A law that cannot make them may not lead.
             if name not in POWER_LAWS and not self.reaches_largest(family, point):
-                aic = math.inf
+                aic = max(aic, min(found[law] for law in POWER_LAWS))
             found[name] = min(aic, found.get(name, math.inf))
         return dict(sorted(found.items(), key=lambda item: item[1]))
 
@@ -150,12 +146,12 @@ class Contest:
         lognormal = "lognormal", binned.LOGNORMAL, (-1, max(1.3, score + 0.7), 9), (-4, 0, 4)
         laws = [
             (POWER_LAWS[0], binned.PURE, (1.001, 2.5, _STEEPEST), unused, unused),
-            (PURE_CUTOFF, binned.PURE_CUTOFF, (0, 2, _STEEPEST), unused, (-3, end[1], end[2])),
             (POWER_LAWS[1], binned.BURR, *power, (1, 1, 1)),
             (POWER_LAWS[2], binned.BURR, *power, (0.5, 1, 4)),
-            (BENT[0], binned.ABRUPT, *power, end),
-            (BENT[1], binned.CUTOFF, *power, (-3, 1.5, end[2])),
-            (BENT[2], *stretched, (sup, 0.01, sub)),
+            (PURE_CUTOFF, binned.PURE_CUTOFF, (0, 2, _STEEPEST), unused, (-3, end[1], end[2])),
+            (ABRUPT_END, binned.ABRUPT, *power, end),
+            (_CUTOFF, binned.CUTOFF, *power, (-3, 1.5, end[2])),
+            (_SLIGHT, *stretched, (sup, 0.01, sub)),
             ("stretched exponential", *stretched, (sub, 0.3, 1)),
             (LIGHT, *stretched, (1, 1.1, 10)),
             ("superlinear attachment law", *stretched, (-1, sup, sup)),
@@ -176,7 +172,7 @@ class Contest:
             poisson = binned.POISSON_LOGNORMAL, (-3, 0.3, 2), first
             laws += [
                 ("Poisson-lognormal", *poisson, (-30, -0.5, 0)),
-                (BENT[4], *poisson, (0, 0.3, 3)),
+                (_SPARSE, *poisson, (0, 0.3, 3)),
             ]
         return laws
 

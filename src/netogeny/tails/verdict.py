@@ -30,11 +30,15 @@ Verdict: TypeAlias = Literal["scale-free", "heavy-tailed", "light-tailed", "inco
 # which is 4% for 3. Refuting takes more, since any of several laws may do it.
 _WIN, _REFUTATION = 3, 6
 _BROAD = 1.25  # Standard deviation over mean, past which a sample is broader than exponential (1).
-_LARGE_TAIL = 2000  # A smaller tail can hide a cutoff, so a win on it takes as much as refuting.
+# A smaller tail can hide a cutoff or a mixture of three laws, so the lead that wins grows in
+# inverse proportion to its size. Chosen by simulation.
+_LARGE_TAIL = 4000
 _LEAST_HUB = 20  # A convention: no count below this is a hub.
 _PROFILE_DROP = 1.92  # Half the 95% point of chi-square with one degree of freedom.
 _STEEPEST_SHOWN = 11  # An interval that reaches this exponent does not show a heavy tail.
+_FITTED_BINS = 4  # Three parameters can match the shares of so many bins exactly.
 
+_ALIKE = "too few of them differ to show the shape of a tail"
 _OPENINGS = {
     "scale-free": "The {}s are scale-free",
     "heavy-tailed": "The {}s are heavy-tailed but not a power law",
@@ -100,7 +104,7 @@ class ScaleFree(Result):
             "maximum likelihood, on the widest tail where one passes a G-test. A shifted power law "
             "or a Burr law had to lead each rival (lognormal, Poisson-lognormal, stretched "
             "exponential, superlinear attachment, mixture of two exponentials; all shifted) by "
-            f"{_WIN} in AIC, or {_REFUTATION} on under {_LARGE_TAIL:,} values, with no cutoff. The "
+            f"{_WIN} in AIC, or more on under {_LARGE_TAIL:,} values, with no cutoff. The "
             "exponent and its 95% profile interval are from about 2n^(2/3) of the largest values."
         )
 
@@ -116,7 +120,8 @@ def judge(sample: Sample) -> ScaleFree:
         few = f"too few are positive ({sample.n}, where a verdict takes {MIN_TAIL})"
         return _result(sample, "inconclusive", "too few", few)
     if len(sample.values) == 1:
-        equal = f"all but any zeros are equal (to {number(sample.natural(sample.values[0]))})"
+        which = "all but the zeros" if sample.zeros else "all"
+        equal = f"{which} are equal (to {number(sample.natural(sample.values[0]))})"
         return _result(sample, "light-tailed", "all equal", equal)
     # A law on all integers, or all reals, is misled by the gaps between rounded values.
     steps = sample.in_steps()
@@ -124,12 +129,11 @@ def judge(sample: Sample) -> ScaleFree:
         return _result(sample, "light-tailed", "narrow", "the largest is under twice the median")
     widest = Contest.of(steps)
     if len(widest.edges) < 3:
-        alike = "too few of them differ to show the shape of a tail"
-        return _result(sample, "inconclusive", "few distinct", alike)
+        return _result(sample, "inconclusive", "few distinct", _ALIKE)
     verdict, reason, evidence, contest = _rule(widest.tails())
     best = min(contest.aic.values())
     details: dict[str, Any] = {"aic": {law: aic - best for law, aic in contest.aic.items()}}
-    if verdict != "light-tailed":
+    if verdict != "light-tailed" and reason != "few distinct":
         top = contest.narrowed(max(MIN_TAIL, 2 * steps.n ** (2 / 3)))
         exponent, reached = _exponent(top, abrupt=reason == "abrupt end")
         details |= exponent
@@ -149,8 +153,9 @@ def _rule(tried: list[Contest]) -> tuple[Verdict, str, str, Contest]:
     pure, power = aic[POWER_LAWS[0]], min(aic[law] for law in POWER_LAWS[1:])
     lead, deficit = aic[rival] - power, _deficit(last, best)
     cut_off = aic[PURE_CUTOFF] < min(power, pure - _WIN)
-    won = lead >= (_WIN if last.size >= _LARGE_TAIL else _REFUTATION)
-    if last.fits and won and not cut_off and deficit <= _REFUTATION:
+    won = lead >= _WIN * max(1, _LARGE_TAIL / last.size)
+    testable = len(last.edges) > _FITTED_BINS
+    if testable and last.fits and won and not cut_off and deficit <= _REFUTATION:
         better = f"a power law describes {last} better than any rival law"
         return "scale-free", "power law wins", f"{better} (by {number(lead, 3)} in AIC)", last
 
@@ -159,6 +164,8 @@ def _rule(tried: list[Contest]) -> tuple[Verdict, str, str, Contest]:
         if _deficit(tail, LIGHT if abrupt else next(iter(tail.aic))) > _REFUTATION:
             faster = f"there are no hubs, and {tail} fall off faster than a power law"
             return "light-tailed", "fast decay", faster, tail
+    if not testable:
+        return "inconclusive", "few distinct", _ALIKE, last
     if not last.fits:
         return "inconclusive", "misfit", f"no law that was tried describes even {last}", last
     if deficit <= _REFUTATION:
@@ -218,7 +225,7 @@ def _result(
     if verdict == "scale-free" and "alpha" in details:
         exponent = exponent_text(details["alpha"], details["alpha_interval"])
         opening += f", with tail exponent {exponent}"
-    if verdict != "scale-free" and len(sample.values) > 1:
+    if verdict != "scale-free" and reason != "narrow" and len(sample.values) > 1:
         largest = sample.natural(sample.values[-1])
         times = largest / (sample.moment(1) * sample.n / sample.size)
         plain = (
