@@ -34,18 +34,39 @@ validation:
   anchors: warn
 nav:
   - index.md
-  - tutorial.md
-  - Questions:
+  - Getting started:
+      - tutorial.md
+      - worked-messages.md
+      - worked-groups.md
+  - What is it, and what made it:
       - analyze.md
+      - explain.md
+      - classify.md
+      - identify.md
+      - survey.md
+  - What does it measure:
       - measures.md
-      - compare.md
+      - nodes.md
+      - weights.md
+      - direction.md
       - scale-free.md
+  - Is that more than chance:
+      - compare.md
+      - nulls.md
+      - small-world.md
+      - communities.md
+      - homophily.md
+      - motifs.md
+      - rich-club.md
+  - How did it grow:
       - growth.md
       - attachment.md
+      - forecast.md
+  - What happens on it, and what is missing:
       - robustness.md
-      - communities.md
+      - search.md
       - link-prediction.md
-      - identify.md
+      - disambiguation.md
   - Models:
       - random-graphs.md
       - growth-models.md
