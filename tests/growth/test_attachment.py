@@ -76,9 +76,12 @@ def test_attributes_and_a_users_function_are_causes():
     assert_recovered(kernel, preference=1, nearness=1.5, groups=1)
     assert kernel.ingredients["nearness"] == kernel.ingredients["groups"] == "present"
     group = graph.node_attributes["group"]
-    own = {"alike": lambda choosers, targets, times: group[choosers] == group[targets]}
+    own = {"alike": lambda choosers, targets, times: (group[choosers] == group[targets]) / 1e4}
     same = ng.attachment_kernel(graph, attributes=["x", "y"], causes=own)
-    assert same.causes.row(-1)[:2] == ("alike", pytest.approx(kernel.causes["size"][-1]))
+    assert same.causes.row(-1)[:2] == (
+        "alike",
+        pytest.approx(1e4 * kernel.causes["size"][-1], rel=1e-3),
+    )
     with pytest.raises(ValueError, match="one finite number for each"):
         ng.attachment_kernel(graph, causes={"bad": lambda choosers, targets, times: 1})
     with pytest.raises(ValueError, match="built-in"):

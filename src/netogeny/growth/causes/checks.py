@@ -159,5 +159,6 @@ def _split(whole: Fit, first: Bools, z: float) -> Split | None:
     differ = []
     for cause in (cause for cause in one if cause in other):
         error = standard_error(both, contrast(both, cause, 0) - contrast(both, cause, 1))
+        error /= design.units.get(cause, 1.0)
         differ += [cause] * one[cause].differs(other[cause], error, z)
     return Split(counts, (one, other), differ)

@@ -176,6 +176,6 @@ def _are_sorted(pairs: Int32s, births: Floats) -> bool:
     """Whether nearly all of many pairs of nodes rise, or fall, in number or in time of birth."""
     for keys in (pairs, births[pairs]):
         steps = np.sign(keys[:, 1] - keys[:, 0])
-        if abs(steps.sum()) > (2 * _SORTED - 1) * max(np.count_nonzero(steps), _FEWEST_PAIRS):
+        if abs(steps.sum()) > (2 * _SORTED - 1) * max(int(np.count_nonzero(steps)), _FEWEST_PAIRS):
             return True
     return False

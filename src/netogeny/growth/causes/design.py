@@ -9,7 +9,7 @@ links that they ever gained.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -69,6 +69,7 @@ class Design:
     and are left for the fit to fill. Choice i has the pairs ``indptr[i]:indptr[i + 1]``, its
     target's first, each with its `spell`, whether it is `allowed`, and a column of `pair_terms`.
     `causes` names the cause of each column of `terms` and then of each row of `pair_terms`.
+    The terms of attributes and of users' causes were divided by their `units`, to suit the priors.
     """
 
     choices: Choices
@@ -82,6 +83,7 @@ class Design:
     spell: Int32s
     allowed: Bools
     pair_terms: Array
+    units: Mapping[str, float]
 
     @cached_property
     def chosen(self) -> Int32s:
@@ -189,6 +191,7 @@ def build_design(
         "fitness": np.column_stack([head_start, np.log1p(spells.out_degree)]),
     }
     by_pair: dict[str, list[Array]] = {}
+    units = {}
     if pair_causes is not None and choices.graph.sides is None:
         traits = np.log1p(spells.degree), by_node["ageing"][:, 0], reach
         degree, age, reach = (
@@ -211,6 +214,8 @@ def build_design(
             found = cause.terms(choosers.repeat(sizes), others, when.repeat(sizes))
             terms = np.array(found, float).T
             terms -= terms[picked].mean(axis=0)
+            units[cause.name] = float(terms[:, 0].std()) or 1.0
+            terms /= units[cause.name]
             by_pair[cause.name] = list((terms @ _apart_from_first(terms[picked])).T)
     causes = [name for name, terms in by_node.items() for _ in terms.T]
     causes += [name for name, terms in by_pair.items() for _ in terms]
@@ -218,6 +223,7 @@ def build_design(
     return Design(
         *(choices, nodes, rows, basis, tuple(causes), spells, np.hstack(list(by_node.values()))),
         *(pairs.indptr, spell, allowed, np.array(columns, np.float32).reshape(-1, len(spell))),
+        units,
     )
 
 

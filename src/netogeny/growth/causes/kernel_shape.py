@@ -80,8 +80,8 @@ def by_degree(whole: Fit) -> "pl.DataFrame":
 
     def gained_over_expected(coefficients: Floats, fitness: Floats) -> Floats:
         weights = weigh(design, coefficients)
-        expected = offer(design, weights, fitness).offered * weights.weight
-        expected = np.bincount(bins, expected * fitness[design.spells.node])
+        exposure = offer(design, weights, fitness).offered * weights.weight
+        expected = np.bincount(bins, exposure * fitness[design.spells.node])
         return chosen[seen] / np.maximum(expected[seen], 1e-300)
 
     degree = np.bincount(bins[design.chosen], degrees[design.chosen])[seen] / chosen[seen]

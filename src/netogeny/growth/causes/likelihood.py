@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from netogeny.core.types import Bools, Floats
+from netogeny.core.types import Array, Bools, Floats
 from netogeny.growth.causes.design import POWER, SHIFT, Design
 from netogeny.growth.causes.fitness import Posterior, posterior
 from netogeny.growth.causes.sums import sum_squares, sum_terms, sum_weights
@@ -103,7 +103,7 @@ def offset_of(design: Design, shift: float) -> float:
     return math.exp(shift) - design.basis.least
 
 
-def shifted_degrees(design: Design, degrees: Floats, shift: float) -> Floats:
+def shifted_degrees(design: Design, degrees: Array, shift: float) -> Floats:
     """Give degree + offset."""
     return np.maximum(degrees, design.basis.least) + offset_of(design, shift)
 
@@ -133,7 +133,7 @@ def offer(design: Design, weights: Weights, fitness: Floats, trend: Floats | Non
         spells.start, spells.stop, weight, *pairs, scale, rate, np.zeros(count + 1), offered
     )
     np.maximum(offered, 0, out=offered)
-    return Offer(rate, offered, np.bincount(spells.node, weights.weight * offered, len(fitness)))
+    return Offer(rate, offered, _sum_by(spells.node, weights.weight * offered, len(fitness)))
 
 
 def log_chance(design: Design, coefficients: Floats, fitness: Floats) -> float:
@@ -303,7 +303,9 @@ class _Problem:
                 design, coefficients, point.weights[j], point.offers[j], point.guess
             )
             target = design.spells.node[design.chosen]
-            node_scores[:, place] = sum_by(target, score, len(self.gains))
+            node_scores[:, place] = np.transpose(
+                [_sum_by(target, s, len(self.gains)) for s in score.T]
+            )
             scores.append(score[:, : len(coefficients)])
         node_scores -= point.nodes.mean[:, None] * slopes
         information -= (slopes.T * point.nodes.variance) @ slopes
@@ -332,9 +334,8 @@ class _Problem:
         return slope[:, 0].T, slope[:, 1].T, curvature / np.outer(h, h)
 
 
-def sum_by(groups: Floats, values: Floats, count: int) -> Floats:
-    """Sum the rows of `values` within each of `count` groups."""
-    return np.column_stack([np.bincount(groups, column, count) for column in values.T])
+def _sum_by(groups: Array, values: Floats, count: int) -> Floats:
+    return np.asarray(np.bincount(groups, values, count), float)
 
 
 def _places(parts: Sequence[Design]) -> list[slice]:
@@ -356,7 +357,7 @@ def _dominance(design: Design, weights: Weights, offered: Offer) -> Floats:
     sum_squares(design.indptr, design.spell, weights.factor, offered.rate, squares)
     # Rounding among huge rates must not give more than the square of the sum.
     squares = np.clip(squares, 0, offered.offered**2) * weights.weight**2
-    return np.bincount(spells.node, squares, len(design.nodes))
+    return _sum_by(spells.node, squares, len(design.nodes))
 
 
 def _part_derivatives(
@@ -373,9 +374,22 @@ def _part_derivatives(
     chance, crossed = np.empty(len(design.spell), np.float32), np.zeros((len(terms), width - p))
     slopes, running = (np.zeros((rows, means.shape[1])) for rows in (len(guess), len(means) + 1))
     sum_terms(
-        *(spells.node, spells.start, spells.stop, weight, terms),
-        *(design.indptr, design.spell, weights.factor, pair_terms, offered.rate, offered.offered),
-        *(running, means, chance, crossed, slopes),
+        spells.node,
+        spells.start,
+        spells.stop,
+        weight,
+        terms,
+        design.indptr,
+        design.spell,
+        weights.factor,
+        pair_terms,
+        offered.rate,
+        offered.offered,
+        running,
+        means,
+        chance,
+        crossed,
+        slopes,
     )
     information = np.zeros((means.shape[1],) * 2)
     information[:p, p:width] = terms.T @ crossed

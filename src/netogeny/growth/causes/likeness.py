@@ -28,7 +28,7 @@ class PairCause(NamedTuple):
     """A cause and its terms for (choosers, targets, times)."""
 
     name: str
-    terms: Callable[[Int32s, Int32s, Array], list[Floats]]
+    terms: Callable[[Int32s, Int32s, Array], list[Array]]
 
 
 def attribute_causes(choices: Choices, names: Iterable[str] | None) -> list[PairCause]:
@@ -57,7 +57,7 @@ def own_causes(functions: Mapping[str, OwnCause]) -> list[PairCause]:
         if not callable(function):
             raise TypeError(f"cause {name!r} must be a function; got {function!r}")
 
-        def terms(choosers: Int32s, targets: Int32s, times: Array) -> list[Floats]:
+        def terms(choosers: Int32s, targets: Int32s, times: Array) -> list[Array]:
             values = np.asarray(function(choosers, targets, times), float)
             if values.shape != targets.shape or not np.isfinite(values).all():
                 raise ValueError(
@@ -89,7 +89,7 @@ def _same_group(graph: Graph, name: str) -> PairCause:
     codes = np.full(graph.n_nodes, -1)
     codes[is_known(graph.node_attributes[name])] = categories(_known_values(graph, name))[1]
 
-    def terms(choosers: Int32s, targets: Int32s, times: Array) -> list[Floats]:
+    def terms(choosers: Int32s, targets: Int32s, times: Array) -> list[Array]:
         own, other = codes[choosers], codes[targets]
         unknown = [(own >= 0) & (other < 0)] if codes.min() < 0 else []
         return [(own == other) & (own >= 0), *unknown]
@@ -116,9 +116,10 @@ def _distance(choices: Choices, names: list[str], *, on_globe: bool = False) -> 
     lengths = lengths[lengths > 0] if (lengths > 0).any() else np.ones(1)
     shortest, usual = np.quantile(lengths, _SHORTEST) / 2, lengths.mean()
 
-    def terms(choosers: Int32s, targets: Int32s, times: Array) -> list[Floats]:
+    def terms(choosers: Int32s, targets: Int32s, times: Array) -> list[Array]:
         found = between(choosers, targets)
         scaled = np.maximum(np.nan_to_num(found, nan=usual), shortest) / usual
-        return [-np.log(scaled), scaled - 1, *([np.isnan(found)] if np.isnan(place).any() else [])]
+        unknown = [np.isnan(found)] if np.isnan(place).any() else []
+        return [-np.log(scaled), scaled - 1, *unknown]
 
     return PairCause(f"nearness ({', '.join(map(str, names))})", terms)

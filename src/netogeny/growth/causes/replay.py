@@ -6,6 +6,8 @@ row for each choice and candidate, but only for candidates that are special to t
 """
 
 import math
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -85,29 +87,33 @@ def spells(choices: Choices, nodes: Int64s, rows: Int64s, ages: Floats) -> Spell
 
 def pairs(choices: Choices, nodes: Int64s, rows: Int64s, *, everyone: bool) -> Pairs:
     """List, among `nodes`, those within two steps of each chooser in `rows`, or `everyone`."""
-    walk = _walk_arguments(choices, nodes, rows, everyone)
+    walk = _walk(choices, nodes, rows, everyone)
     indptr = np.zeros(len(rows) + 1, np.int64)
-    _list_pairs(*walk, indptr, np.empty((3, 0), np.int32))
+    walk(indptr, np.empty((3, 0), np.int32))
     found = np.empty((3, indptr[-1]), np.int32)
-    _list_pairs(*walk, indptr, found)
+    walk(indptr, found)
     return Pairs(indptr, *found)
 
 
 def pair_counts(choices: Choices, rows: Int64s, *, everyone: bool) -> tuple[int, int]:
     """Count the rows that `pairs` would list among all nodes, and the steps that it would take."""
-    walk = _walk_arguments(choices, np.flatnonzero(choices.eligible), rows, everyone)
+    walk = _walk(choices, np.flatnonzero(choices.eligible), rows, everyone)
     indptr = np.zeros(len(rows) + 1, np.int64)
-    steps = _list_pairs(*walk, indptr, np.empty((3, 0), np.int32))
+    steps = walk(indptr, np.empty((3, 0), np.int32))
     return int(indptr[-1]), steps
 
 
-def _walk_arguments(choices: Choices, nodes: Int64s, rows: Int64s, everyone: bool) -> tuple:
+def _walk(
+    choices: Choices, nodes: Int64s, rows: Int64s, everyone: bool
+) -> Callable[[Int64s, Int32s], int]:
+    """Give `_list_pairs` all its arguments but the two that it fills."""
     n, (indptr, arcs) = choices.graph.n_nodes, choices.timelines
     listed = np.zeros(n, np.bool_)
     listed[nodes] = True
     # The second step leads only to listed nodes. In a two-mode network it leads to no candidate.
     onward = listed[arcs[:, 0]] & ~choices.is_return[arcs[:, 1]] & (choices.graph.sides is None)
-    return (
+    return partial(
+        _list_pairs,
         rows,
         choices.links,
         choices.moment,

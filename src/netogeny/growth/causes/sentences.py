@@ -38,8 +38,8 @@ def causes_found(
         said.append(f"There is no sizeable effect of {listed(absent, 'or')}.")
     if implied := [cause for cause in acting if not beyond[cause]]:
         said.append(
-            f"Shuffled times give as much {listed(implied)}, so the final network already implies "
-            f"{'them' if len(implied) > 1 else 'it'}."
+            f"Shuffling the times does not clearly change the {listed(implied, 'or')}, so the "
+            f"final network may already imply {'them' if len(implied) > 1 else 'it'}."
         )
     return said
 

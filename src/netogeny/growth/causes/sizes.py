@@ -88,7 +88,8 @@ def sizes(fit: Fit, part: int = 0) -> dict[str, Size]:
         if cause == "fitness" and value < 1.001 * LEAST_VARIANCE:
             value = 0.0
         if 0 < error < _UNINFORMED or abs(value) > error > 0:
-            found[cause] = Size(cause, value, error)
+            unit = fit.parts[part].units.get(cause, 1.0)
+            found[cause] = Size(cause, value / unit, error / unit)
     return found
 
 
@@ -106,11 +107,13 @@ def standard_error(fit: Fit, weights: Floats) -> float:
     multiplied by the design effect of grouping the choices by chooser or by stretch of time.
     """
     direction = fit.covariance @ weights
-    variance = max(weights @ direction, np.sum((fit.node_scores @ direction) ** 2))
+    variance = max(float(weights @ direction), float(np.sum((fit.node_scores @ direction) ** 2)))
     pulls = [score @ direction[place] for score, place in zip(fit.scores, fit.places, strict=True)]
     pull, groupings = np.concatenate(pulls), np.hstack([_groupings(one) for one in fit.parts])
-    alone = max(pull @ pull, 1e-300)
-    effect = max(1, *(np.sum(np.bincount(groups, pull) ** 2) / alone for groups in groupings))
+    alone = max(float(pull @ pull), 1e-300)
+    effect = max(
+        1.0, *(float(np.sum(np.bincount(groups, pull) ** 2)) / alone for groups in groupings)
+    )
     return math.sqrt(variance * effect)
 
 

@@ -72,9 +72,9 @@ def grow_onward(
 @kernel
 def _weigh(
     end: int,
-    v: int,
+    v: int | np.int64,
     age: float,
-    settled: int,
+    settled: int | np.int64,
     directed: bool,
     log_fitness: Floats,
     by_node: Floats,
@@ -154,11 +154,11 @@ def _fill(
                             state[v, 5 + j] = state[v, 5 + j] * kept + 1
                         state[v, 4] = e
             for f in range(n if e == past else 2 * (e - settled) * (e > past)):
-                v = f if e == past else np.int64(links[settled + (f >> 1), f & 1])
+                v = np.int64(f if e == past else links[settled + (f >> 1), f & 1])
                 for end in range(2):
                     if eligible[end, v] and births[v] < times[e]:
                         _weigh(end, v, times[e] - births[v], e, *rule)
-            settled = e
+            settled = np.int64(e)
         if links[e, 0] == codes[1]:
             links[e, 0] = links[e - 1, 0]
         for end in range(2):
@@ -195,7 +195,7 @@ def _fill(
                     factor[x], bound[j] = lift, tree[1, leaves + x]
                     extra += bound[j] * max(lift - 1, 0.0)
                     running[j] = extra
-            links[e, end] = max(u, 0)
+            links[e, end] = u if end else 0
             for _ in range(codes[2]):
                 point, draws = uniform(key, draws) * (tree[end, 1] + extra), draws + 2
                 if point < extra:  # What a special candidate has beyond its plain weight.
@@ -207,7 +207,7 @@ def _fill(
                         place *= 2
                         if point >= tree[end, place] and tree[end, place + 1] > 0:
                             point, place = point - tree[end, place], place + 1
-                    v, ceiling = place - leaves, tree[end, place]
+                    v, ceiling = np.int64(place - leaves), tree[end, place]
                     share = min(factor[v], 1.0) if seen[v] else 1.0
                 if ceiling > 0 and share > 0:
                     weight = _weigh(end, v, times[e] - births[v], settled, *rule)
