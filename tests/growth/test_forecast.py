@@ -13,7 +13,6 @@ from netogeny.growth.forecasting.arrivals import OPEN, SAME, Arrivals, Plan
 from netogeny.growth.forecasting.forecast import forecast
 from netogeny.growth.forecasting.onward import grow_onward
 from netogeny.growth.forecasting.rules import Rule
-from netogeny.report.plots import forecasts
 
 
 def grown(n, **rule):
@@ -60,7 +59,7 @@ def test_the_backtest_holds_a_simulated_history():
     assert graph.degrees[found.gainers["node"][0]] >= np.sort(graph.degrees)[-3]
     assert "no better than naive extrapolation on nodes" in found.finding
     assert "back-test" in repr(found)
-    assert forecasts.forecast(found, "transitivity").get_ylabel() == "transitivity"
+    assert ng.plots.forecast(found, "transitivity").get_ylabel() == "transitivity"
 
 
 def test_a_two_mode_network_stays_two_mode_on_a_clock_of_dates():

@@ -36,16 +36,25 @@ class DegreeByAge(Result):
 
     Attributes
     ----------
-    table
+    table : polars.DataFrame
         Each `node`, oldest first: its `rank` in that order, when it was `born`, its final `age`
         and `degree`.
-    cohorts
+    cohorts : polars.DataFrame
         The same for groups of nodes born one after another.
-    running
+    running : polars.DataFrame
         The running cohort mean: the `degree` that nodes had at each `age`, over the `nodes` that
         have reached it. Founders are left out, unless there are no others.
-    tracks
+    tracks : polars.DataFrame
         The `degree` of each chosen `node` through `time`, with the number of `nodes` then.
+
+    See Also
+    --------
+    degree_by_age : The function that gives this result.
+
+    Examples
+    --------
+    >>> degree_by_age("ba:n=100,m=2", rng=1).table.height
+    100
     """
 
     view = "growth"

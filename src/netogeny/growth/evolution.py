@@ -37,21 +37,21 @@ class Course:
 
     Attributes
     ----------
-    table
+    table : polars.DataFrame
         A `trajectory`. With several runs, each measure is a mean, with its standard error in
         ``_error`` and the central 95% of the runs from ``_low`` to ``_high``. Times that look
         like Unix times are also given as a `date`.
-    degrees
+    degrees : polars.DataFrame
         The final `share` of nodes with each `degree` or more, and the limit in `theory`.
-    cohorts
+    cohorts : polars.DataFrame
         Final degree by birth cohort, as in `DegreeByAge`.
-    laws
+    laws : polars.DataFrame
         Its rows of `Evolution.laws`.
-    kind
+    kind : str
         Whether `degrees` and `cohorts` are of the degree or, for a directed network, the in-degree.
-    clock
+    clock : str
         What `time` counts: the network's own ``"time"``, a model's ``"step"`` or the ``"edge"``.
-    exponent
+    exponent : float
         The tail exponent that theory predicts, or NaN.
     """
 
@@ -70,7 +70,24 @@ class Course:
 
 @dataclass(frozen=True)
 class Evolution(Result):
-    """The `measures` that were followed, and one `Course` for each network."""
+    """Networks and models followed through their growth.
+
+    Attributes
+    ----------
+    measures : tuple of str
+        The measures that were followed.
+    courses : tuple of Course
+        One for each network, with its trajectory, final degrees, cohorts and growth laws.
+
+    See Also
+    --------
+    evolve : The function that gives this result.
+
+    Examples
+    --------
+    >>> evolve("ba:n=300,m=1", "mean_distance", rng=1).laws["law"].to_list()
+    ['distance', 'densification', 'degree by age']
+    """
 
     view = "growth"
 

@@ -32,10 +32,29 @@ _SIZE_POINTS = 150
 
 @dataclass(frozen=True)
 class HistorySummary(Result):
-    """How a network grew over its `steps` distinct times.
+    """How a network grew, in brief.
 
-    `table` has the measures of a few snapshots, `sizes` the nodes and edges at many more, and
-    `cohorts` the final degree by birth cohort, with ages in `unit`.
+    Attributes
+    ----------
+    finding, method : str
+        What was found and how, in sentences.
+    steps : int
+        The number of distinct times.
+    unit : str
+        The unit of the ages in `cohorts`.
+    table, sizes : polars.DataFrame
+        The measures of a few snapshots, and the nodes and edges at many more.
+    cohorts : polars.DataFrame
+        The final degree by birth cohort.
+
+    See Also
+    --------
+    history_summary : The function that gives this result.
+
+    Examples
+    --------
+    >>> history_summary([(0, 1), (1, 2), (2, 0)], rng=1).steps
+    3
     """
 
     view = "growth"

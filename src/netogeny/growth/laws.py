@@ -126,6 +126,6 @@ def _theory(law: str, model: Model | None, log_n: Floats) -> tuple[float, str]:
         return 1 + 1 / (1 + 2 * inverse), "ln n, in a tree"
     if math.isinf(inverse):  # Bollobás and Riordan (2004).
         return _slope(log_n, log_n / np.log(np.maximum(log_n, 1.01)))[0], "ln n/ln ln n"
-    # The branching ratio of a neighbourhood (van der Hofstad and Zhu, 2025).
+    # The branching ratio of a neighbourhood in the local limit of the model.
     near, far = 1 + m * inverse, 1 + (m + 1) * inverse
     return 1 / math.log(2 * (m * near + math.sqrt(m * (m - 1) * near * far))), "ln n/ln(branching)"
