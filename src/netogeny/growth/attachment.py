@@ -215,7 +215,7 @@ def attachment_kernel(
         raise NotApplicableError("the nodes that could be chosen hardly differ in degree")
 
     tasks: list[Callable[[], Any]] = [
-        partial(checks.shuffled_sizes, design, pair_causes, newcomers_only, rng.spawn(1)[0]),
+        partial(checks.shuffled_sizes, choices, pair_causes, newcomers_only, work, rng.spawn(1)[0]),
         partial(checks.split_in_time, whole),
         partial(checks.split_by_chooser, whole),
         partial(checks.predict_later, whole),

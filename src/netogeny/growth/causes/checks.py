@@ -6,9 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from netogeny.core.errors import NotApplicableError
 from netogeny.core.types import Bools
 from netogeny.growth.causes.choices import Choices, shuffled_history
-from netogeny.growth.causes.design import FEWEST_CHOICES, POWER, SHIFT, Design, build_design
+from netogeny.growth.causes.design import (
+    FEWEST_CHOICES,
+    POWER,
+    SHIFT,
+    affordable_groups,
+    build_design,
+)
 from netogeny.growth.causes.likelihood import SHAPE, VARIANCE, Fit, fit, log_chance, refit
 from netogeny.growth.causes.likeness import PairCause
 from netogeny.growth.causes.sizes import Size, contrast, sizes, standard_error
@@ -27,6 +34,9 @@ CLASSIC_RULES = (
 FEWEST_IN_PART = 100
 """The number of choices that a part needs to be fitted apart."""
 
+# A shuffled history suits the model badly and takes many more steps, so it gets this share of the
+# work.
+_CONTROL_WORK = 0.25
 # Normal scores that chance passes about once in 100 histories: for any of five causes, and for any
 # of five at the best of the dates that leave 15% of the choices on each side (Andrews, 1993).
 Z_ANY_CAUSE, _Z_ANY_DATE, _TRIMMED = 3.1, 4.0, 0.15
@@ -92,13 +102,18 @@ def split_in_time(whole: Fit) -> tuple[int, Split] | None:
 
 
 def shuffled_sizes(
-    design: Design, pair_causes: Sequence[PairCause], newcomers_only: bool, rng: np.random.Generator
+    choices: Choices,
+    pair_causes: Sequence[PairCause],
+    newcomers_only: bool,
+    work: float,
+    rng: np.random.Generator,
 ) -> dict[str, Size]:
-    """Fit the same targets in a history whose edges have been dealt their times at random."""
-    dealt = shuffled_history(design.choices, rng)
+    """Fit a history whose edges have been dealt their times at random, if it can be fitted."""
+    dealt = shuffled_history(choices, rng)
     dealt = dealt.of_newcomers() if newcomers_only else dealt
-    nodes = design.nodes[dealt.eligible[design.nodes]]
-    if np.isin(dealt.links[dealt.counted, 1], nodes).sum() < FEWEST_CHOICES:
+    try:
+        nodes = affordable_groups(dealt, _CONTROL_WORK * work, rng, pair_causes)[0]
+    except NotApplicableError:
         return {}
     return sizes(fit([build_design(dealt, nodes, pair_causes)]))
 
