@@ -95,6 +95,13 @@ def closed_groups(rng):
     return np.vstack([graph.edges, np.column_stack([start, end])])
 
 
+def joined(rng, spec):
+    """Five samples of a model, with a twentieth as many edges again at random."""
+    model = ng.parse_model(spec)
+    edges = np.vstack([model.sample(rng=rng).edges + i * model.n for i in range(5)])
+    return np.vstack([edges, rng.integers(5 * model.n, size=(len(edges) // 20, 2))])
+
+
 def cliques(rng):
     """Each node is in about three teams of four, drawn at random."""
     teams = rng.integers(1000, size=(750, 4))
@@ -150,6 +157,7 @@ FAMILIES = {
         "2 planted groups, mixing 0.1": ours("sbm:n=1000,blocks=2,c=10,mixing=0.1"),
         "100 planted groups of 20": ours("sbm:n=2000,blocks=100,c=10,mixing=0.2"),
         "planted groups with closure (NumPy)": numpy(closed_groups),
+        "5 Watts-Strogatz rings, loosely joined": numpy(joined, "ws:n=100,k=8,p=0.2"),
         "LFR, mixing 0.3 (NetworKit)": lfr(1000, 15, 0.3, 10, 50),
         "LFR, mixing 0.5 (NetworKit)": lfr(1000, 20, 0.5, 20, 100),
         "football": real("football"),

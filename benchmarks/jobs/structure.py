@@ -1,4 +1,4 @@
-"""Communities, motifs, two-mode networks, layouts, homophily and link scores."""
+"""Communities, motifs, two-mode networks, layouts and link scores."""
 
 import heapq
 from functools import partial
@@ -7,8 +7,8 @@ import networkit as nk
 import networkx as nx
 import numpy as np
 import rustworkx as rx
-from peers import gt, on_fresh
-from race import Entry, Race, everywhere, job
+from peers import gt, on_fresh, to_igraph
+from race import Race, everywhere, job
 from scipy import sparse
 from shapes import SHAPES, SIZES, Network
 
@@ -17,7 +17,7 @@ from netogeny.links.scores import Scorer, linked
 from netogeny.measures.projection import projection_size
 from netogeny.measures.triads import TRIADS
 
-SHUFFLES, PAIRS, TOP = 99, 10_000, 100
+PAIRS, TOP = 10_000, 100
 
 
 def sample(spec):
@@ -52,6 +52,26 @@ def communities(net):
         return net.igraph.modularity(ours.tolist()) >= net.igraph.modularity(theirs) - luck
 
     return Race(on_fresh(net.graph, partial(ng.communities, rng=1)), peers, agree)
+
+
+@everywhere("weighted communities")
+def weighted_communities(net):
+    """With lognormal weights, each at its defaults. Ours may be 0.01 below, or 0.03."""
+    graph = net.graph.simple
+    weights = np.random.default_rng(1).lognormal(size=graph.n_edges)
+    graph = graph.with_attributes(edges={"weight": weights})
+    of_igraph, of_networkit = to_igraph(graph), nk.Graph(graph.n_nodes, weighted=True)
+    of_igraph.es["weight"] = weights.tolist()
+    of_networkit.addEdges((weights, tuple(np.ascontiguousarray(graph.edges.T, np.uint64))))
+    peers = {"NetworKit": lambda: nk.community.PLM(of_networkit).run().getPartition().getVector()}
+    if net.size != SIZES[-1]:
+        peers["igraph"] = lambda: of_igraph.community_leiden("modularity", "weight").membership
+
+    def agree(ours, theirs):
+        score = partial(of_igraph.modularity, weights="weight")
+        return score(ours.tolist()) >= score(theirs) - (0.03 if net.size == SIZES[0] else 0.01)
+
+    return Race(on_fresh(graph, partial(ng.communities, weight="weight", rng=1)), peers, agree)
 
 
 @everywhere("modularity")
@@ -184,35 +204,6 @@ def layout(net):
         on_fresh(giant.graph, ng.layout),
         peers,
         lambda ours, theirs: stress(ours) <= 1.1 * stress(theirs) + 0.005,
-    )
-
-
-@everywhere(f"homophily, {SHUFFLES} shuffles")
-def homophily(net):
-    """Peers are timed on the values and four shuffles of them."""
-    group, rng = groups(net), np.random.default_rng(1)
-
-    def test(assortativity):
-        for _ in range(4):
-            assortativity(rng.permutation(group))
-        return assortativity(group)
-
-    def of_graph_tool(g):
-        return test(lambda x: gt.assortativity(g, g.new_vertex_property("int", x))[0])
-
-    def of_networkx(x):
-        nx.set_node_attributes(net.networkx, dict(enumerate(x.tolist())), "x")
-        return nx.attribute_assortativity_coefficient(net.networkx, "x")
-
-    peers = net.rivals(
-        igraph=lambda g: test(lambda x: g.assortativity_nominal(x.tolist())),
-        graph_tool=of_graph_tool,
-        networkx=lambda g: test(of_networkx),
-    )
-    return Race(
-        on_fresh(net.graph, lambda g: ng.homophily(g, group, permutations=SHUFFLES, rng=1)),
-        {name: Entry(peer, scale=(1 + SHUFFLES) / 5) for name, peer in peers.items()},
-        lambda ours, theirs: np.isclose(ours.assortativity, theirs),
     )
 
 

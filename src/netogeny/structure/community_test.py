@@ -301,7 +301,7 @@ def _finding(
             f"Links are local, but no groups with sharp borders were found. The best split has "
             f"{scores}, but its communities readily divide further ({sharpness}, where groups "
             f"exceed {SHARP}). Space or triadic closure can do this, and so can groups that "
-            "overlap or nest."
+            "overlap, nest or are themselves spatial."
         )
     if pieces > 1 and (pieces == count or is_in_pieces(graph)):
         return (

@@ -18,7 +18,31 @@ _MOST_CATEGORIES, _LONGEST_NAME = 15, 24
 
 
 def modularity_against_nulls(found: "CommunityStructure", *, ax: "Axes | None" = None) -> "Axes":
-    """Plot the network's modularity beside that of the random graphs."""
+    """Plot the network's modularity beside that of the random graphs.
+
+    Parameters
+    ----------
+    found : CommunityStructure
+        The result of `community_structure`.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes drawn on.
+
+    See Also
+    --------
+    community_structure : The test whose result is drawn.
+
+    Examples
+    --------
+    >>> import netogeny as ng
+    >>> found = ng.community_structure(ng.example("karate"), samples=19, rng=1)
+    >>> modularity_against_nulls(found).get_xlabel()
+    'modularity'
+    """
     from matplotlib.ticker import MaxNLocator
 
     ax = axes(ax, "modularity", "random graphs")
@@ -26,10 +50,22 @@ def modularity_against_nulls(found: "CommunityStructure", *, ax: "Axes | None" =
         nulls = found.null_modularities
         low, high = min(0, nulls.min(), found.modularity), max(nulls.max(), found.modularity)
         bins = np.linspace(low, high + 0.05, 81).tolist()
-        ax.hist(nulls, bins, color="0.6", label="same degrees")
+        ax.hist(nulls, bins, color="0.6", label="random graphs")
         ax.axvline(found.modularity, color="C0", linewidth=2, label="this network")
     ax.yaxis.set_major_locator(MaxNLocator(5, integer=True))
     return legend(ax, "upper left")
+
+
+def border_sharpness(found: "CommunityStructure", *, ax: "Axes | None" = None) -> "Axes":
+    """Plot how well communities, and places within them, predict hidden edges."""
+    ax = axes(ax, "", "assortativity of hidden edges")
+    names = ["by community", "by place within\nthe community"]
+    ax.bar(names, [found.by_group, found.by_place], 0.5, color=["C0", "0.6"])
+    ax.errorbar(1, found.by_place, found.sharpness_error * found.by_group, color="0.2", capsize=4)
+    line = found.by_group / 2
+    ax.hlines(line, 0.6, 1.4, color="C1", linestyle="--", label="groups stay below this")
+    ax.set_ylim(top=1.2 * max(found.by_group, found.by_place))
+    return legend(ax, "upper right")
 
 
 def motif_ratios(profile: "MotifProfile", *, ax: "Axes | None" = None) -> "Axes":

@@ -5,7 +5,7 @@ from functools import partial
 
 from netogeny.core.phrases import number, with_error
 from netogeny.report.blocks import Facts, Figure, Section, Table, Text, layout
-from netogeny.report.plots.structure import modularity_against_nulls
+from netogeny.report.plots.structure import border_sharpness, modularity_against_nulls
 from netogeny.structure.community_test import CommunityStructure
 
 
@@ -20,7 +20,18 @@ def _communities(found: CommunityStructure) -> Section:
         "modularity": found.modularity,
         "random graphs (mean ± s.d.)": f"{number(found.null_mean)} ± {number(found.null_sd, 2)}",
     }
+    figures = [
+        Figure(
+            partial(modularity_against_nulls, found),
+            "Modularity of the best partition found, here and in the random graphs.",
+        )
+    ]
     if not math.isnan(found.sharpness):
+        caption = (
+            "In a true group, a node's place says little of whom it links to. In a lattice it says "
+            "as much as the community does. The error bar is one standard error."
+        )
+        figures.insert(0, Figure(partial(border_sharpness, found), caption))
         facts |= {
             "hidden edges' assortativity by community": f"{found.by_group:.2f}",
             "and by half of a community": f"{found.by_place:z.2f}",
@@ -31,10 +42,7 @@ def _communities(found: CommunityStructure) -> Section:
         [(i, nodes, f"{inside:.0%}", str(hub)) for i, nodes, inside, hub in found.largest.rows()],
         "The largest communities.",
     )
-    figure = Figure(
-        partial(modularity_against_nulls, found),
-        "Modularity of the best partition found, here and in random graphs with the same degrees.",
-    )
     return Section(
-        "Communities", [finding, figure, Facts(facts), largest, Text(found.method, "note")]
+        "Communities",
+        [finding, figures[0], Facts(facts), *figures[1:], largest, Text(found.method, "note")],
     )
