@@ -18,7 +18,7 @@ from netogeny.core.result import Result
 from netogeny.core.seeds import as_generator
 from netogeny.core.types import Array, GraphLike, Int32s, Seed
 from netogeny.io.convert import as_graph
-from netogeny.measures.communities import ranked_by_size
+from netogeny.measures.communities import communities, ranked_by_size
 
 if TYPE_CHECKING:
     import polars as pl
@@ -145,7 +145,7 @@ def infer_blocks(graph: GraphLike, *, rng: Seed = None) -> NestedBlocks:
     size = _BYTES_PER_EDGE * graph.n_edges + _BYTES_PER_NODE * graph.n_nodes
     require_memory(size, f"inferring the blocks of {graph.n_edges:,} edges")
     nodes = of_graph(graph)
-    levels = _ranked(nodes, fit(nodes, rng))
+    levels = _ranked(nodes, fit(nodes, rng, communities(graph, rng=rng)))
     whole = level_of(nodes, np.zeros(nodes.n, np.int32), 1)
     length = total_length(levels) + remainder(nodes, levels[0].blocks)
     one_block = whole.length + remainder(nodes, whole.blocks)

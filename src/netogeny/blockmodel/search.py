@@ -57,13 +57,19 @@ _FREE = Prices(np.zeros(0, np.int32), np.zeros((1, 1)))
 _NO_TARGETS, _NO_CHANGES = np.zeros(0, np.int32), np.zeros(0)
 
 
-def fit(graph: Multigraph, rng: np.random.Generator) -> Hierarchy:
-    """Search for the hierarchy over `graph` with the shortest description."""
+def fit(graph: Multigraph, rng: np.random.Generator, guess: Int32s | None = None) -> Hierarchy:
+    """Search for the hierarchy over `graph` with the shortest description.
+
+    `guess` is a partition to try beside those that merging finds. Communities make a good one for
+    roads and grids, where merging leaves ragged borders.
+    """
     whole = [level_of(graph, np.zeros(graph.n, np.int32), 1)]
     if graph.n <= 2:
         return whole
     path = _merge_down(graph, total_length(whole), rng)
     best = _best_on(path, graph, rng)
+    if guess is not None and 0 < guess.max() < _MANY:
+        best = min(best, _best_on([guess], graph, rng), key=total_length)
     if graph.classes and best[1].blocks.n <= _MOST_PRICED:
         best = _improved(graph, best, path, rng)
     return min(whole, best, key=total_length)
