@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from netogeny.blockmodel.multigraph import Multigraph
+from netogeny.blockmodel.multigraph import Integer, Multigraph
 from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.types import Int32s, Int64s
 
@@ -49,7 +49,7 @@ def edge_counts(blocks: Multigraph) -> EdgeCounts:
 
 @no_refcounts
 @kernel
-def find(table: EdgeCounts, r: int, key: int) -> np.uint64:
+def find(table: EdgeCounts, r: Integer, key: Integer) -> np.uint64:
     """Give the cell of block `r` that has `key`, or else an unused one, whose count is 0."""
     start = table.starts[np.uint64(r)]
     mask, place = table.starts[np.uint64(r + 1)] - start - 1, key * _SCATTER
@@ -62,7 +62,7 @@ def find(table: EdgeCounts, r: int, key: int) -> np.uint64:
 
 @no_refcounts
 @kernel
-def add(table: EdgeCounts, r: int, key: int, amount: int) -> None:
+def add(table: EdgeCounts, r: Integer, key: Integer, amount: Integer) -> None:
     """Change a count of block `r`, which must have room if `key` is new to it."""
     cell = find(table, r, key)
     table.room[np.uint64(r)] -= table.cells[cell, KEY] == 0

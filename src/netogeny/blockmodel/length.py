@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from netogeny.blockmodel.multigraph import DEGREE, LOOPS, SIZE, Multigraph
+from netogeny.blockmodel.multigraph import DEGREE, LOOPS, SIZE, Integer, Multigraph
 from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.types import Floats, Int64s
 
@@ -57,16 +57,17 @@ def tables() -> Tables:
 
 @no_refcounts
 @kernel
-def log_factorial(known: Tables, x: int) -> float:
+def log_factorial(known: Tables, x: Integer) -> float:
     """Give ln x!."""
     if x < _TABULATED:
         return known.log_factorials[np.uint64(x)]
-    return (x + 0.5) * math.log(x) - x + 0.5 * math.log(2 * math.pi) + 1 / (12 * x)
+    y = float(x)
+    return (y + 0.5) * math.log(y) - y + 0.5 * math.log(2 * math.pi) + 1 / (12 * y)
 
 
 @no_refcounts
 @kernel
-def log_multisets(known: Tables, places: int, edges: int) -> float:
+def log_multisets(known: Tables, places: int, edges: Integer) -> float:
     """Give the logarithm of the number of ways to put alike `edges` into `places`."""
     if edges == 0:
         return 0.0

@@ -10,7 +10,7 @@ import numpy as np
 
 from netogeny.blockmodel.edge_counts import COUNT, KEY, EdgeCounts, add, edge_counts, find
 from netogeny.blockmodel.length import Tables, block_length, log_factorial, log_multisets
-from netogeny.blockmodel.multigraph import DEGREE, LOOPS, SIZE, Multigraph
+from netogeny.blockmodel.multigraph import DEGREE, LOOPS, SIZE, Integer, Multigraph
 from netogeny.core.draws import uniform
 from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.types import Floats, Int32s, Int64s
@@ -90,7 +90,7 @@ def sweep(
             if len(targets):
                 targets[v], changes[v] = target, change
             elif change < -_ROUNDING or (
-                change < 20 * heat and uniform(key, -visit) < np.exp(-change / heat)
+                change < 20 * heat and uniform(key, -int(visit)) < np.exp(-change / heat)
             ):
                 gained -= change * _move(graph, state, v, target, linked, listed)
             for i in range(listed):
@@ -106,17 +106,17 @@ def _best_move(
     graph: Multigraph,
     state: _State,
     prices: Prices,
-    v: int,
+    v: Integer,
     proposals: Proposals,
     key: np.uint64,
-    visit: int,
-) -> tuple[int, float, int, int]:
+    visit: Integer,
+) -> tuple[Integer, float, Integer, Integer]:
     """Give the best other block proposed and the change of length, with what `_gather` gave."""
     own, count = np.int64(state.block[v]), len(state.totals)
     best, least, staying, linked, listed = own, np.inf, 0.0, np.int64(0), np.int64(0)
     state.tried[own], tries = visit, proposals.tries
     for attempt in range(min(tries, count)):
-        s, counter = attempt, visit * tries + attempt
+        s, counter = np.int64(attempt), visit * tries + attempt
         if count > tries:
             s = _propose(graph, state, proposals, v, key, counter)
         if state.tried[s] == visit:
@@ -134,15 +134,21 @@ def _best_move(
 @no_refcounts
 @kernel
 def _propose(
-    graph: Multigraph, state: _State, proposals: Proposals, v: int, key: np.uint64, counter: int
-) -> int:
-    kind = uniform(key, 3 * counter)
+    graph: Multigraph,
+    state: _State,
+    proposals: Proposals,
+    v: Integer,
+    key: np.uint64,
+    counter: Integer,
+) -> np.int64:
+    first = int(3 * counter)
+    kind = uniform(key, first)
     if kind < proposals.anywhere or graph.indptr[2 * v] == graph.indptr[2 * v + 1]:
-        return int(uniform(key, 3 * counter + 1) * len(state.totals))
+        return np.int64(uniform(key, first + 1) * len(state.totals))
     for step in range(1, 2 if kind < proposals.anywhere + proposals.one_step else 3):
         low, high = graph.indptr[np.uint64(2 * v)], graph.indptr[np.uint64(2 * v + 1)]
         ends = graph.totals[np.uint64(v), DEGREE] - graph.totals[np.uint64(v), LOOPS]
-        end = int(uniform(key, 3 * counter + step) * ends)
+        end = int(uniform(key, first + step) * ends)
         if ends == high - low:  # No edge is repeated.
             low += end
         else:
@@ -157,7 +163,7 @@ def _propose(
 
 @no_refcounts
 @kernel
-def _gather(graph: Multigraph, state: _State, v: int) -> tuple[int, int]:
+def _gather(graph: Multigraph, state: _State, v: Integer) -> tuple[np.int64, np.int64]:
     """Tally the blocks that `v` links to, then its degree classes. Say where each list ends."""
     indptr, columns, counts, _, classes = graph
     keys, tally, linked = state.keys, state.tally, np.int64(0)
@@ -181,10 +187,10 @@ def _joining(
     graph: Multigraph,
     state: _State,
     prices: Prices,
-    v: int,
-    s: int,
-    linked: int,
-    listed: int,
+    v: Integer,
+    s: Integer,
+    linked: Integer,
+    listed: Integer,
 ) -> float:
     """Give the length added by putting `v` into block `s`, counted from a state without `v`."""
     block, totals, table, _, keys, tally, _ = state
@@ -224,7 +230,9 @@ def _joining(
 
 @no_refcounts
 @kernel
-def _move(graph: Multigraph, state: _State, v: int, s: int, linked: int, listed: int) -> bool:
+def _move(
+    graph: Multigraph, state: _State, v: Integer, s: Integer, linked: Integer, listed: Integer
+) -> bool:
     """Move the node in hand to block `s`, unless a table is too full. Say whether it moved."""
     block, totals, table, _, keys, tally, _ = state
     own, room = np.int64(block[v]), table.room

@@ -1,12 +1,15 @@
 """A multigraph whose nodes stand for sets of nodes, as the blocks of a partition do."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from netogeny.core.graph import Graph
 from netogeny.core.kernel import kernel
 from netogeny.core.types import Int32s, Int64s
+
+# Kernels widen integers to 64 bits before a call, so that each callee is compiled only once.
+Integer: TypeAlias = int | np.int64
 
 # The columns of `Multigraph.totals`.
 SIZE, DEGREE, LOOPS = 0, 1, 2

@@ -188,10 +188,9 @@ def _judge(
     links: _Links, hidden: list[Bools], scale: _Scale, in_pieces: bool, rng: np.random.Generator
 ) -> Borders:
     """Halve each community, and compare what halves and communities say of hidden edges."""
-    inner, outer = sum(
-        _agreement(links, mask, group.astype(np.intp), rng)
-        for mask, group in zip(hidden, scale.partitions, strict=True)
-    )
+    folds = zip(hidden, scale.partitions, strict=True)
+    sums = [_agreement(links, mask, group.astype(np.intp), rng) for mask, group in folds]
+    inner, outer = np.sum(sums, axis=0)
     by_group = float((scale.inside - scale.expected) / (1 - scale.expected))
     tested = np.concatenate([links.weights[mask] for mask in hidden])
     share = max(scale.inside * (1 - scale.inside), scale.expected * (1 - scale.expected))
@@ -302,5 +301,5 @@ def _chance_agreement(
     return np.divide(over_sample(strength * half), total, out=np.zeros(count), where=total > 0)
 
 
-def _strengths(tails: Array, heads: Array, weights: Floats, n: int) -> Floats:
+def _strengths(tails: Array, heads: Array, weights: Floats, n: int) -> Array:
     return np.bincount(tails, weights, n) + np.bincount(heads, weights, n)

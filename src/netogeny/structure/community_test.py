@@ -210,7 +210,8 @@ def judge_communities(
     excess = observed - among.mean
     p = float(p_values([observed], simulated[:, None], added_variance=1e-12, two_sided=False)[0])
     weights = None if weight is None else edge_weights(graph, weight)
-    borders, verdict = Borders("inconclusive"), "none"
+    borders = Borders("inconclusive")
+    verdict: Verdict = "none"
     if p <= LEVEL:
         borders = examine_borders(graph, weights, as_generator(rng))
         verdict = _verdict(excess, borders)
@@ -274,7 +275,7 @@ def _finding(
 ) -> str:
     """Put the verdict in words. `scores` compares the modularity with that of the nulls."""
     piece, ends = components(graph), np.bincount(partition, graph.degrees)
-    count, pieces = np.count_nonzero(ends), np.count_nonzero(np.bincount(piece) > 1)
+    count, pieces = int(np.count_nonzero(ends)), np.count_nonzero(np.bincount(piece) > 1)
     sharpness = f"sharpness {borders.sharpness:z.2f} ± {borders.error:.2f}"
     measured = not math.isnan(borders.sharpness)
     if not count:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from netogeny.blockmodel.inference import NestedBlocks
+from netogeny.core.types import Array
 from netogeny.report.plots.canvas import axes
 
 if TYPE_CHECKING:
@@ -46,7 +47,7 @@ def block_matrix(found: NestedBlocks, *, ax: "Axes | None" = None) -> "Axes":
     while len(size) > _MOST_DRAWN:
         member = eye_array(upper[0].max() + 1, format="csr")[upper.pop(0)]
         counts, size = member.T @ counts @ member, member.T @ size
-    ancestors = [np.arange(len(size))]
+    ancestors: list[Array] = [np.arange(len(size))]
     for level in upper[:-1]:
         ancestors.append(level[ancestors[-1]])
     order = np.lexsort(ancestors)
