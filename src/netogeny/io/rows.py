@@ -66,19 +66,23 @@ def rows_of(*parts: Part) -> Iterator[bytes]:
         else:
             columns.append(pl.Series(f"c{len(columns)}", part))
             joints.append("")
-    # As CSV, the columns are parted by their one separator, or by a NUL that is then taken out.
-    plain = not joints[0] and len({*joints[1:-1]}) == 1 == len(joints[1].encode())
-    woven = [each for k, joint in enumerate(joints[:-1]) for each in (pl.lit(joint), pl.nth(k))]
-    for chunk in pl.DataFrame(columns).iter_slices(_CELLS_A_CHUNK // len(columns) + 1):
-        if not plain:
-            chunk = chunk.select(
-                each.alias(str(k)) for k, each in enumerate(woven) if k % 2 or joints[k // 2]
-            )
+    frame, (start, *between, end) = pl.DataFrame(columns), joints
+    joint = between[0] if len({*between}) == 1 else ""
+    if len({*between}) > 1:  # Each text then becomes a column too.
+        texts = [pl.lit(text).alias(f"t{k}") for k, text in enumerate(between)]
+        woven = [pl.nth(0), *(each for k, t in enumerate(texts, 1) for each in (t, pl.nth(k)))]
+        frame = frame.select(woven)
+    # Polars writes CSV with one byte between columns, so a NUL stands in for any other text. What
+    # begins a row is written as part of the end of the row before.
+    for chunk in frame.iter_slices(_CELLS_A_CHUNK // frame.width + 1):
         chunk.write_csv(
             buffer := io.BytesIO(),
             include_header=False,
-            separator=joints[1] if plain else "\0",
-            line_terminator=joints[-1],
+            separator=joint if len(joint.encode()) == 1 else "\0",
+            line_terminator=end + start,
             quote_style="never",
         )
-        yield buffer.getvalue() if plain else buffer.getvalue().translate(None, b"\0")
+        buffer.truncate(buffer.tell() - len(start.encode()))
+        yield start.encode()
+        data = buffer.getvalue()
+        yield data.replace(b"\0", joint.encode()) if joint else data.translate(None, b"\0")

@@ -24,7 +24,8 @@ FORMULA = r"'*[=+\-@\t\r]"
 """What a spreadsheet would run. Writers put an apostrophe before it, and readers take it off."""
 
 _QUOTED = r'"(?<![^\s,;|]")(?:[^"]++|"")*+"'
-_ROW = re.compile(rf'(?m)^[^\w\n"]*+(?=[\w"])(?:[^"\n]++|{_QUOTED}|")++')
+# A row is a line with more than punctuation, and may go on inside quotes.
+_ROW = re.compile(rf'(?m)^[\t !#-/:-@\[-`{{-~]*+(?:[^"\n]++|{_QUOTED}|")++')
 # Punctuation that parts no fields: in quotes or brackets, or in rows that white space parts, such
 # as "a b 1,5", "sp|P1 sp|P2" and "1 2<tab>0.5".
 _OPAQUE = re.compile(

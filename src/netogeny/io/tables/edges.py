@@ -87,9 +87,8 @@ def _graph_of_edges(table: Table, options: Options, as_text: bool) -> Graph:
     elif len(attributes) == 1 and options.weight is None:
         [(name, values)] = attributes.items()
         if values.dtype.kind in "if" and (values == 0).any():
-            notes.append(
-                f"Rows where {shown(name)} is 0 are edges, unless it is the {option('weight')}."
-            )
+            hint = f"{option('weight')} would leave them out"
+            notes.append(f"Rows where {shown(name)} is 0 are edges too; {hint}.")
     if keep is not None:
         edges, times = edges[keep], None if times is None else times[keep]
         attributes = {name: values[keep] for name, values in attributes.items()}

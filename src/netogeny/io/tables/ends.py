@@ -15,7 +15,7 @@ from netogeny.io.tables.table import Table
 
 Pair = tuple[int, int]
 
-_MOST_CANDIDATES = 12
+_MOST_CANDIDATES = 12  # Every pair of these is compared, and ends are seldom further right.
 _SERIALS = ("id", "index", "no", "row", "edge", "edge id", "rank")
 # Two columns of one kind of node have at least this share of their ids in common. A tree that is
 # listed child by child has about 1/3, and ids beside small weights have far less.
@@ -94,6 +94,9 @@ def _may_be_ends(table: Table, pair: Pair, able: list[int]) -> bool:
 def _only_reading(table: Table, able: list[int], named: list[Pair], options: Options) -> Pair:
     """Take the pair that is named, or else the first that may hold ids, unless it has a rival."""
     if len(able) < 2 and not named:
+        one, other = ({*sample(cells, 1000)} for cells in table.columns[:2])
+        if len(one & other) > max(2, _SHARED * len(one | other)):  # Ids such as 0704.0001.
+            return 0, 1
         spaced = table.separator not in (" ", None) and " " in "".join(sample(table.columns[0], 1))
         more = {"white space parts the fields": {"separator": "space"}} if spaced else {}
         raise question("no two columns look like ids", more | _readings(table, [(0, 1)]))
@@ -207,7 +210,8 @@ class _Columns:
         return len(self.ids(place))
 
     def is_worded(self, place: int) -> bool:
-        return not all(is_value(c) or c in MISSING for c in sample(self.table.columns[place], 50))
+        head = [cell for cell in sample(self.table.columns[place], 50) if cell not in MISSING]
+        return pl.Series(head, dtype=pl.String).cast(pl.Float64, strict=False).has_nulls()
 
     def counts_rows(self, place: int) -> bool:
         return self.count(place) == len(self.table) > 7 and self.cells(place).is_sorted()

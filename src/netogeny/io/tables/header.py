@@ -15,7 +15,7 @@ from netogeny.io.tables.table import Table
 
 Row = list[str]
 
-_MOST_TITLES = 20
+_MOST_TITLES = 20  # The rows that may stand above a table, or below it, without an option.
 _RULE = r"^[-+|:= ]*(---|===)[-+|:= ]*$"  # Under a header, as databases and Markdown draw it.
 _TOTAL = re.compile(r"(?i)(grand )?(totals?|sum|summe|gesamt|count):?")
 

@@ -12,7 +12,7 @@ from netogeny.io.options import SEPARATORS, Options, is_declined, option, questi
 from netogeny.io.tables.spelling import MISSING, first, is_value, is_word, sample
 from netogeny.io.tables.table import Table
 
-_ROWS_JUDGED = 100
+_ROWS_JUDGED = 100  # Enough to show what kind of ids a column holds.
 _GAPS = (*MISSING, "#DIV/0!", "#REF!", "#VALUE!", "#NAME?")
 
 
@@ -22,54 +22,62 @@ def ids_of(
     """Give a table with a row for each edge, its two ends, and each end's ids in other rows."""
     if options.source is None:
         _require_named_fields(table)
-    ends = [_ids(table, place, options) for place in (source, *targets)]
-    if options.skip_missing is not False and {end.dtype for end in ends} == {pl.String}:
-        # NA is a name where it is a source too, or stands among codes as short as itself.
-        bare = (
-            table.untyped and not table.quoted and max(map(len, sample(ends[0], 50)), default=0) > 2
-        )
-        if bare and any((end == "NA").any() for end in ends[1:]) and not (ends[0] == "NA").any():
-            ends[1:] = [end.replace("NA", None) for end in ends[1:]]
-    # A column that once had a gap comes out of pandas as 2.0, while the other still has 2.
-    for k, cells in enumerate(ends if any(end.dtype.is_integer() for end in ends) else ()):
-        if cells.dtype == pl.String and len(table) > 2 and cells.str.ends_with(".0").all():
-            ends[k] = plain_integers(cells.str.strip_suffix(".0"))
-    if any(end.dtype.is_float() for end in ends) and all(end.dtype.is_numeric() for end in ends):
-        ends = [end.cast(pl.Float64) for end in ends]  # Or 1 and 1.0 would be spelled apart.
+    ends = _agreeing([_ids(table, place, options) for place in (source, *targets)], table, options)
     if options.list_separator is None and len(targets) == 1 and not _is_ours(table):
         _require_single_ids(table, ends, targets[0])
-    splitting = options.list_separator is not None and not is_declined(options.list_separator)
-    if splitting or len(targets) > 1:
-        kind = ends[0].dtype if len({end.dtype for end in ends}) == 1 else pl.String
-        rows = np.arange(len(table)).repeat(len(targets))
-        order = rows + np.tile(np.arange(len(targets)) * len(table), len(table))
-        cells = pl.concat([end.cast(kind).alias("") for end in ends[1:]]).gather(order)
-        if splitting:
-            lists = cells.cast(pl.String).fill_null("").str.split(str(options.list_separator))
-            rows = rows.repeat(lists.list.len().to_numpy())
-            cells = lists.explode().str.strip_chars(" []'").replace("", None)
-        table = table.part(rows)
-        ends = [ends[0].cast(cells.dtype).gather(rows), cells]
+    mark = None if is_declined(options.list_separator) else options.list_separator
+    if several := bool(mark or len(targets) > 1):
+        table, ends = _one_target_a_row(table, ends, mark)
     if not (ends[0].has_nulls() or ends[1].has_nulls()):
         return table, ends, [end[:0] for end in ends]
     gaps = ends[0].is_null() | ends[1].is_null()
-    notes = [f"{counted(int(gaps.sum()), 'row')} with an end missing gave no edge."]
-    if (splitting or len(targets) > 1) and not ends[0].has_nulls():
-        notes = []
-    elif not options.skip_missing:
+    expected = several and not ends[0].has_nulls()  # Some lists are shorter than others.
+    if not (expected or options.skip_missing):
         row = first(gaps) or 0
         name, place = ("source", source) if ends[0][row] is None else ("target", targets[0])
+        cause = f"{table.where(row)}: the {name} is missing"
         readings = {"such a row is no edge, and its other end is a node": {"skip_missing": True}}
-        if isinstance(mark := table.columns[place][row], str):
-            name, readings[f"{mark} is a node"] = (
-                f"{name} is missing ({mark})",
-                {"skip_missing": False},
-            )
-        raise question(
-            f"{table.where(row)}: the {name}{' is missing' * (len(readings) == 1)}", readings
-        )
+        if isinstance(cell := table.columns[place][row], str):
+            cause += f" ({cell})"
+            readings[f"{cell} is a node"] = {"skip_missing": False}
+        raise question(cause, readings)
+    notes = [] if expected else [f"{counted(int(gaps.sum()), 'row')} lacked an end."]
     alone = [end.filter(gaps).drop_nulls() for end in ends]
     return table.part(np.flatnonzero(~gaps), *notes), [end.filter(~gaps) for end in ends], alone
+
+
+def _agreeing(ends: list[pl.Series], table: Table, options: Options) -> list[pl.Series]:
+    """Spell the ids of all the columns alike, and null an NA that is only ever a target."""
+    if all(end.dtype.is_numeric() for end in ends):
+        real = any(end.dtype.is_float() for end in ends)  # Or 1 and 1.0 would be spelled apart.
+        return [end.cast(pl.Float64) for end in ends] if real else ends
+    if any(end.dtype.is_integer() for end in ends) and len(table) > 2:
+        # A column that once had a gap comes out of pandas as 2.0, while the other still has 2.
+        padded = [end.dtype == pl.String and end.str.ends_with(".0").all() for end in ends]
+        return [
+            plain_integers(end.str.strip_suffix(".0")) if has_zeros else end
+            for end, has_zeros in zip(ends, padded, strict=True)
+        ]
+    bare = table.untyped and not table.quoted and {end.dtype for end in ends} == {pl.String}
+    codes = all(len(cell) <= 2 for cell in sample(ends[0], _ROWS_JUDGED))  # NA is Namibia.
+    if bare and not codes and options.skip_missing is not False and "NA" not in ends[0]:
+        return [ends[0], *(end.replace("NA", None) if "NA" in end else end for end in ends[1:])]
+    return ends
+
+
+def _one_target_a_row(
+    table: Table, ends: list[pl.Series], mark: str | None
+) -> tuple[Table, list[pl.Series]]:
+    """Repeat each row for every column of targets, and every target that `mark` parts in one."""
+    kind = ends[0].dtype if len({end.dtype for end in ends}) == 1 else pl.String
+    order = np.arange(len(table) * (len(ends) - 1)).reshape(len(ends) - 1, len(table)).T.ravel()
+    cells = pl.concat([end.cast(kind).alias("") for end in ends[1:]]).gather(order)
+    rows = np.arange(len(table)).repeat(len(ends) - 1)
+    if mark:
+        lists = cells.cast(pl.String).fill_null("").str.split(mark)
+        rows = rows.repeat(lists.list.len().to_numpy())
+        cells = lists.explode().str.strip_chars(" []'").replace("", None)
+    return table.part(rows), [ends[0].cast(cells.dtype).gather(rows), cells]
 
 
 def _is_ours(table: Table) -> bool:
@@ -125,11 +133,14 @@ def _require_single_ids(table: Table, ends: list[pl.Series], target: int) -> Non
         lists = [[piece.strip(" []'") for piece in c.split(mark)] for c in distinct if mark in c]
         if not (pieces := [piece for each in lists for piece in each]):
             continue
+        # A list shows in pieces that are nodes elsewhere, or in many cells of varied lengths. A
+        # mark that white space leaves in most ids may be the true separator.
         nodes = 2 * sum(piece in known for piece in pieces) > len(pieces) + 2 * (mark == " ")
         varied = mark == ";" or (mark != " " and len({*map(len, lists)}) > 1)
-        loose = table.separator == " " and not table.quoted and 2 * len(lists) > len(distinct)
-        loose = loose and mark != "|"
-        if loose or ((nodes or (varied and len(lists) > 1)) and mark not in "".join(ones)):
+        many = len(lists) > max(1, len(distinct) / (2 if mark == "," else 10))
+        loose = table.separator == " " and not table.quoted and mark in ";,"
+        loose = loose and 2 * len(lists) > len(distinct)
+        if loose or ((nodes or (varied and many)) and mark not in "".join(ones)):
             raise question(
                 f"{table.title(target)} has cells such as {shown(mark.join(lists[0]))}",
                 {"they list several targets": {"list_separator": name}}
@@ -152,7 +163,16 @@ def require_only_edges(table: Table, edges: Array, labels: Array, options: Optio
     """Ask about a first row, last row or comment that may have been taken for what it is not."""
     if _is_ours(table):
         return
-    for line, text in table.comments.items() if options.comments is None else ():
+    if options.comments is None:
+        _require_comments(table, labels)
+    if len(edges) > 3 and table.names is None and options.header is None:
+        _require_first_edge(table, edges, labels)
+    if len(edges) > 3 and options.footer is None and options.source is None:
+        _require_last_edge(table, edges, labels)
+
+
+def _require_comments(table: Table, labels: Array) -> None:
+    for line, text in table.comments.items():
         fields = text.split(table.separator)
         alike = re.match(r"[#%][^\W\d]", text) and len(fields) == len(table.columns)
         if alike and is_word(fields[1]) and fields[1].strip() in labels:
@@ -160,31 +180,32 @@ def require_only_edges(table: Table, edges: Array, labels: Array, options: Optio
                 f"line {line} could be a comment or a row whose id begins with {text[0]}",
                 {"it is a comment": {"comments": "#%"}, "it is a row": {"comments": ""}},
             )
-    if len(edges) < 4:
+
+
+def _require_first_edge(table: Table, edges: Array, labels: Array) -> None:
+    """Ask about a first row of words that appear nowhere else, as a header's would not."""
+    some = labels[edges[:4]].ravel().tolist()
+    # Where ids all have digits, or all one length, a first row that does too is an edge.
+    alike = all(re.search(r"\d", label) for label in some) or len({*map(len, some)}) == 1
+    if alike or not all(map(is_word, some[:2])):
         return
-    head, last = labels[edges[:_ROWS_JUDGED]].tolist(), labels[edges[-1]].tolist()
-    if table.names is None and options.header is None and all(map(is_word, head[0])):
-        # Where ids all have digits, or all one length, a first row that does too is an edge.
-        some = [label for pair in head[:4] for label in pair]
-        alike = all(re.search(r"\d", label) for label in some) or len({*map(len, some)}) == 1
-        counts, top = (
-            np.bincount(edges.ravel()),
-            edges[: table.lines.searchsorted(table.lines[0], "right")],
+    counts, top = np.bincount(edges.ravel()), edges[table.lines == table.lines[0]]
+    if counts[np.unique(top)].sum() == top.size and (counts[edges] == 1).all(axis=1).mean() <= 0.5:
+        raise question(
+            f"{table.where(0)}, {listed([*map(shown, some[:2])])}, could be an edge or the "
+            "columns' names",
+            {"it is a header": {"header": True}, "it is an edge": {"header": False}},
         )
-        new = counts[np.unique(top)].sum() == top.size
-        if not alike and new and (counts[edges] == 1).all(axis=1).mean() <= 0.5:
-            raise question(
-                f"{table.where(0)}, {listed([*map(shown, head[0])])}, could be an edge or the "
-                "columns' names",
-                {"it is a header": {"header": True}, "it is an edge": {"header": False}},
-            )
-    if options.footer is None and options.source is None and any(map(is_word, last)):
-        apart = table.lines[-1] - table.lines[-2] > 1 == table.lines[-2] - table.lines[-3]
-        kinds = [{is_value(pair[k]) for pair in head[: len(edges) - 1]} for k in (0, 1)]
-        unlike = any(kinds[k] == {not is_value(last[k])} for k in (0, 1))
-        new = edges[-1, :1] if is_word(last[0]) and not apart else edges[-1]
-        if (unlike or apart) and not np.isin(edges[:-1], new).any():
-            raise question(
-                f"{table.where(-1)}, {listed([*map(shown, last)])}, is unlike the rows above it",
-                {"it is a note": {"footer": 1}, "it is an edge": {"footer": 0}},
-            )
+
+
+def _require_last_edge(table: Table, edges: Array, labels: Array) -> None:
+    """Ask about a last row with a new word that stands apart, or has ids of another kind."""
+    above, last = labels[edges[:-1][:_ROWS_JUDGED]].T.tolist(), labels[edges[-1]].tolist()
+    apart = table.lines[-1] - table.lines[-2] > 1 == table.lines[-2] - table.lines[-3]
+    unlike = any(all(is_value(cell) != is_value(last[k]) for cell in above[k]) for k in (0, 1))
+    new = edges[-1, :1] if is_word(last[0]) and not apart else edges[-1]
+    if any(map(is_word, last)) and (unlike or apart) and not np.isin(edges[:-1], new).any():
+        raise question(
+            f"{table.where(-1)}, {listed([*map(shown, last)])}, is unlike the rows above it",
+            {"it is a note": {"footer": 1}, "it is an edge": {"footer": 0}},
+        )

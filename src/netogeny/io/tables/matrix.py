@@ -23,8 +23,9 @@ from netogeny.io.tables.spelling import (
 )
 from netogeny.io.tables.table import Table
 
-_ROWS_JUDGED = 2000
+_ROWS_JUDGED = 2000  # Enough to show a matrix's symmetry or its share of zeros.
 _MARKS = {"true": "1", "false": "0", "yes": "1", "no": "0", "x": "1", "na": "0"}
+_GAPS = {*map(str.lower, MISSING)}
 
 
 def is_matrix(table: Table, options: Options) -> bool:
@@ -35,50 +36,52 @@ def is_matrix(table: Table, options: Options) -> bool:
     if size < 2 or width < 3 or re.match("% *(a?sym|bip)", "".join(table.comments.values())):
         return False
     label, body = _layout(table)
-    others = width - len(body) - (label is not None)
-    if len(body) < max(2, 2 * others):
+    texts = width - len(body) - (label is not None)
+    if len(body) < max(2, 2 * texts) or (texts and label is None):
         return False
     names = [*map(table.name, body)] if table.names else []
-    if label is not None:
-        down = table.columns[label].head(2 * width).to_list()
-        if 3 * len(_keys(names) & _keys(down)) > 2 * max(len(names), size):
-            return size > 2 or not names[0].isdecimal()  # pandas numbers both rows and columns.
+    down = [] if label is None else table.columns[label].head(2 * width).to_list()
+    if 3 * len(_keys(names) & _keys(down)) > 2 * max(len(names), size):
+        return size > 2 or not names[0].isdecimal()  # pandas numbers both rows and columns.
+    # One or two names of times, weights or ends give roles. A series of them heads a matrix.
     roles = sum(not TIMES.isdisjoint(words(n)) or n.lower() in WEIGHTS for n in names)
     series = sum(name.lower().endswith((*"123abc",)) for name in names) > 2
-    if (0 < roles < 3 or (named_ends(table.names or []) and not series)) and not size == len(
-        body
-    ) > 5:
+    has_roles = 0 < roles < 3 or (named_ends(table.names or []) and not series)
+    if has_roles and not size == len(body) > 5:
         return False
-    heads = [cells.head(_ROWS_JUDGED) for cells in body.values()]
-    values = np.column_stack([*map(_floats, heads)])
-    gaps = np.column_stack([cells.is_null() for cells in heads])
-    square, empty = size == len(body) > 2 and not others, values == 0
-    if not square and gaps.any() and (gaps[:, 1:] >= gaps[:, :-1]).all():
-        return False  # Rows that only end early list neighbours.
-    binary = np.isin(values, (0, 1)).all() and empty.any()
-    block = values[:, : len(values)]
-    halved = size > 3 and not (np.triu(block).any() and np.tril(block).any())
-    if square and (np.array_equal(block, block.T) or halved or binary or is_fraction(heads[0])):
-        return True
-    sparse = empty.mean() >= 0.2 and 3 * empty.any(axis=0).sum() > 2 * len(body)
-    worded = label is not None and not holds_numbers(table.columns[label])
-    cornered = label is not None and names and not table.name(label)
-    if worded and (
-        (cornered and (sparse or not others)) or (sparse and len(body) > 2 and not others)
-    ):
-        return True
-    hollow = square and (size > 5 or not values.diagonal().any())
-    flags = size > 2 and np.isin(values[:, label is None :], (0, 1)).all() and empty[:, -1].any()
-    if (
-        hollow
-        or (sparse and len(body) > 3)
-        or (not others and (flags or (worded and label == 0 and len(body) > 2)))
-    ):
+    if (verdict := _by_values(table, label, [*body.values()], texts)) is None:
         raise question(
             f"its {size:,} rows could be an adjacency matrix or a list of edges",
             {"it is a matrix": {"format": "matrix"}, "each row is an edge": {"format": "edgelist"}},
         )
-    return False
+    return verdict
+
+
+def _by_values(table: Table, label: int | None, body: list[pl.Series], texts: int) -> bool | None:
+    """Whether the numbers are those of a matrix, or None if they could be either."""
+    size, heads = len(table), [cells.head(_ROWS_JUDGED) for cells in body]
+    values = np.column_stack([*map(_floats, heads)])
+    empty, flags = values == 0, np.isin(values, (0, 1))
+    if size == len(body) > 2 and not texts:
+        block = values[:, : len(values)]
+        symmetric = np.array_equal(block, block.T) and (empty.any() or size > 4)
+        triangular = size > 3 and not (np.triu(block).any() and np.tril(block).any())
+        if symmetric or triangular or (flags.all() and empty.any()) or is_fraction(heads[0]):
+            return True
+        if label is None and (size > 5 or not block.diagonal().any()):
+            return None
+    # A list of edges has few zeros, since an id of 0 is one node among many.
+    sparse = empty.mean() >= 0.2 and 3 * empty.any(axis=0).sum() > 2 * len(body)
+    worded = label is not None and not holds_numbers(table.columns[label])
+    if worded and table.names and not table.name(label or 0) and (sparse or not texts):
+        return True  # Names down the side, under an empty corner.
+    gaps = np.column_stack([cells.is_null() for cells in heads])
+    if gaps.any() and (gaps[:, 1:] >= gaps[:, :-1]).all():
+        return False  # Rows that only end early list neighbours.
+    if worded and len(body) > 2 and not texts and (sparse or label == 0):
+        return True if sparse else None
+    binary = size > 2 and not texts and flags[:, label is None :].all() and empty[:, -1].any()
+    return None if binary or (sparse and len(body) > 3) or size == len(body) > 5 else False
 
 
 def _floats(cells: pl.Series) -> Array:
@@ -93,25 +96,25 @@ def _layout(table: Table) -> tuple[int | None, dict[int, pl.Series]]:
         head = {*map(str.lower, sample(cells, 50))} if cells.dtype == pl.String else set()
         if head & _MARKS.keys() and not any(map(is_word, head - _MARKS.keys())):
             cells = cells.str.to_lowercase().replace(_MARKS)
-        text = cells.dtype != pl.String or (
-            head - {*map(str.lower, MISSING)} and not any(map(is_number, head))
-        )
-        if text and not holds_numbers(cells):
+        numeric = any(map(is_number, head)) or (cells.dtype == pl.String and head <= _GAPS)
+        if not (numeric or holds_numbers(cells)):
             texts.append(place)
         elif table.name(place).lower() not in ("total", "sum"):
             body[place] = cells
-    first, names = table.columns[0], table.names
-    counting = (
-        names and 0 in body and (first.head(50).cast(pl.Int64, strict=False).diff()[1:] == 1).all()
-    )
-    over = len(body) == len(table) + 1 > 4 - bool(names)
-    named = names and words(table.name(0)) in ([], ["id"])
-    worded = first.dtype == pl.String and any(map(is_word, sample(body.get(0, first), 50)))
-    label = 0 if named or over or worded or (counting and not texts) else next(iter(texts), None)
-    if label is None or not (
-        named or table.columns[label].dtype == pl.Object or table.columns[label].is_unique().all()
-    ):
-        return None, body
+    first, label = table.columns[0], next(iter(texts), None)
+    if table.names and words(table.name(0)) in ([], ["id"]):
+        label = 0
+    elif 0 in body:  # Numbers name the rows if they count them, or stand before a square.
+        counting = (body[0].head(50).cast(pl.Int64, strict=False).diff()[1:] == 1).all()
+        extra = len(body) == len(table) + 1 > 4 - bool(table.names)
+        if (
+            extra
+            or (table.names and counting and not texts)
+            or any(map(is_word, sample(body[0], 50)))
+        ):
+            label = 0 if first.is_unique().all() else None
+    if label in texts and table.columns[label].dtype == pl.String:
+        label = label if table.columns[label].is_unique().all() else None
     return label, {place: cells for place, cells in body.items() if place != label}
 
 
@@ -132,9 +135,9 @@ def graph_of_matrix(table: Table, options: Options, *, as_text: bool = True) -> 
     labelled, columns = label is not None, [*body.values()]
     unused = [table.title(k) for k in range(len(table.columns)) if k not in body and k != label]
     cells = [numbers(c, table.where, options.decimal, table.separator) for c in columns]
-    matrix = np.column_stack(
-        [column.fill_null(0).to_numpy() for column in cells] or [np.empty((len(table), 0))]
-    )
+    if not cells:
+        raise ValueError("it holds no numbers")
+    matrix = np.column_stack([column.fill_null(0).to_numpy() for column in cells])
     square = len(table) == len(columns)
     down: list[Any]
     across: list[Any]
@@ -147,7 +150,7 @@ def graph_of_matrix(table: Table, options: Options, *, as_text: bool = True) -> 
     across = names or (down if square else across)
     down = across if square and not labelled else down
     for side in (down, across):
-        if not columns or len({*side} - {None, ""}) < len(side):
+        if len({*side} - {None, ""}) < len(side):
             raise ValueError("each row and each column of a matrix needs a name of its own")
     two_sided = options.bipartite or not (square or (labelled and names))
     if labelled and names and not two_sided:

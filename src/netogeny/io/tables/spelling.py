@@ -29,6 +29,7 @@ DATE = (
 _DATE = re.compile(DATE)
 _SPACERS = " '’\u00a0\u202f"
 _NUMBER = re.compile(rf"[+-]?(\d([\d.,]|[{_SPACERS}]\d{{3}})*+|\.\d+)([eE][+-]?\d+)?")
+_DOTTED = re.compile(r"\.\d{1,2}\.|\..*\.\d{1,2}$")
 _WORDS = re.compile(r"[^\d+-]{9}")
 _GROUPED = re.compile(r"\d+([. ]\d+|([. ]\d{3})+)")
 _ISO_FORMS = ("%Y-%m-%d", "%Y-%m-%d %H:%M:%S%.f", "%Y-%m-%dT%H:%M:%S%.f", "%Y-%m-%dT%H:%M:%S%.fZ")
@@ -50,7 +51,8 @@ def sample(cells: pl.Series, rows: int) -> list[str]:
 
 
 def is_number(cell: str) -> bool:
-    return cell.isdecimal() or _NUMBER.fullmatch(cell) is not None
+    """Whether a cell is a number in any spelling. An address such as 10.0.0.1 is none."""
+    return cell.isdecimal() or bool(_NUMBER.fullmatch(cell) and not _DOTTED.search(cell))
 
 
 def is_value(cell: str) -> bool:
@@ -96,15 +98,16 @@ def numbers(
         exact = cells.dtype.is_integer() or cells.dtype == pl.Boolean
         return cells.cast(pl.Int64 if exact else pl.Float64)
     head = sample(cells, 20)
-    grouped = decimal is None and all(map(re.compile(_THOUSANDS).match, head))
-    if grouped and cells.str.contains(".", literal=True).any():
-        bare = cells.str.contains(r"^\d{2,3}$").any()
-        grouped = (bare or separator == ";") and present(cells).str.contains(_THOUSANDS).all()
-    else:
-        grouped = False
-    for kind in (pl.Int64,) if decimal == "," or grouped else (pl.Int64, pl.Float64):
-        plain = cells[: 0 if kind == pl.Int64 and "." in "".join(head) else None]
-        if (plain := plain.cast(kind, strict=False)).count() == cells.count() and len(plain):
+    grouped = (
+        decimal is None
+        and all(map(re.compile(_THOUSANDS).match, head))
+        and cells.str.contains(".", literal=True).any()
+        and (separator == ";" or cells.str.contains(r"^\d{2,3}$").any())
+        and present(cells).str.contains(_THOUSANDS).all()
+    )
+    whole = [] if "." in "".join(head) else [pl.Int64]
+    for kind in whole if decimal == "," or grouped else [*whole, pl.Float64]:
+        if (plain := cells.cast(kind, strict=False)).count() == cells.count():
             return plain
     cells = present(cells.str.strip_chars().str.replace("−", "-", literal=True))
     marks = decimal or ("." if not grouped and "," not in cells.str.join("")[0] else ".,")
