@@ -55,6 +55,9 @@ def random(seed):
 
 
 ALARMS = {
+    "Chung-Lu | degrees | any motif": lambda s: (
+        ng.motif_profile(with_hubs(s), samples=SAMPLES, rng=s).table["p_value"].min() <= LEVEL
+    ),
     "G(n, m), half mutual | mutual | any motif": lambda s: motif_alarm(
         nx.gnm_random_graph(N, 4 * N, s), s, None
     ),
