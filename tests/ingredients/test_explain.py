@@ -27,7 +27,10 @@ def clustered():
         (nx.random_geometric_graph(600, 0.07, seed=1), {"nearness"}),
         (nx.planted_partition_graph(5, 100, 0.08, 0.004, seed=1), {"groups"}),
         (nx.bipartite.gnmk_random_graph(200, 300, 1500, seed=1), {"sides"}),
-        (ng.project(nx.bipartite.gnmk_random_graph(500, 250, 900, seed=1), side="larger"), {"teams"}),
+        (
+            ng.project(nx.bipartite.gnmk_random_graph(500, 250, 900, seed=1), side="larger"),
+            {"teams"},
+        ),
     ],
 )
 def test_another_library_s_generators_need_their_own_ingredients(graph, needed):

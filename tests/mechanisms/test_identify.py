@@ -167,11 +167,9 @@ def test_a_budget_is_kept_and_what_it_left_out_is_said(simulations, monkeypatch)
     assert result.finding in " ".join(repr(result).split())
 
 
-def test_a_network_too_large_to_test_every_model_still_gets_an_answer(monkeypatch):
-    monkeypatch.setattr(identification, "_BRIEF_WORK", 0)
-
+def test_a_short_budget_tests_only_the_closest():
     def briefly(graph):
-        return identification.identify_briefly(graph, ng.Configuration.fit(graph), 1)
+        return ng.identify(graph, budget=80 * identification._cost(graph), rng=1)
 
     grown = briefly(ng.BarabasiAlbert(1000, 2).sample(rng=1))
     assert grown.best is None
@@ -182,6 +180,18 @@ def test_a_network_too_large_to_test_every_model_still_gets_an_answer(monkeypatc
     grid = briefly(ng.as_graph(nx.grid_2d_graph(30, 30)))
     assert grid.finding.endswith("not fit this network.") and grid.nearest is None
     assert {c.verdict for c in grid.candidates if c.samples == 1} == {"not tested"}
+
+
+def test_a_network_too_large_for_any_test_still_gets_an_answer(monkeypatch):
+    monkeypatch.setattr(identification, "_BRIEF_TESTS_SIZE", 0)
+
+    def briefly(graph):
+        return identification.identify_briefly(graph, ng.Configuration.fit(graph), 1)
+
+    grown = briefly(ng.BarabasiAlbert(5000, 2).sample(rng=1))
+    assert "resembles the Barabási-Albert model (ba:n=5000,m=2)" in grown.finding
+    assert "within the budget: vertex copying" in grown.to_html()
+    assert "resembles none" in briefly(ng.as_graph(nx.grid_2d_graph(30, 30))).finding
 
 
 def test_undirected_copying_is_fitted_with_the_size_of_its_start():

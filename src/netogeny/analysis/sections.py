@@ -133,9 +133,10 @@ def _homophily(work: Workspace, rng: Generator) -> tuple[Homophily, ...]:
 SECTIONS = {
     "recipe": Section(
         lambda work, rng: explain(work.given, budget=BRIEF_BUDGET, rng=work.seed),
+        serial=True,
         headline="Recipe.",
     ),
-    "kind": Section(lambda work, rng: classify(work.graph, rng=rng), headline="Kind."),
+    "kind": Section(lambda work, rng: classify(work.graph, rng=rng), serial=True, headline="Kind."),
     "comparison": Section(
         _comparison,
         sources=(
@@ -242,7 +243,6 @@ SECTIONS = {
         lambda work, rng: quick_kernel(work.given),
         _has_history,
         surprise=lambda found: 2 * found.order_matters,
-        serial=True,
     ),
     "links": Section(lambda work, rng: predict_links(work.graph, rng=rng), serial=True),
     "identification": Section(

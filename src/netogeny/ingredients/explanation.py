@@ -245,7 +245,9 @@ def explain(graph: GraphLike, *, budget: float | None = None, rng: Seed = None) 
         finding=sentences.finding(needed, either, chances, absent, missed)
         if within
         else sentences.outside(missed),
-        method=sentences.method(simulations, evidence.sure, part * (n < graph.n_nodes), bool(history)),
+        method=sentences.method(
+            simulations, evidence.sure, part * (n < graph.n_nodes), bool(history)
+        ),
         needed=needed,
         possible=possible,
         absent=absent,

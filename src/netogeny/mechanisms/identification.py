@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from netogeny.core.seeds import as_generator
 from netogeny.core.types import Floats, GraphLike, Seed
 from netogeny.io.convert import as_graph
 from netogeny.measures.degrees import edge_count
+from netogeny.measures.paths.search_graph import giant_search_graph
 from netogeny.measures.projection import with_sides
 from netogeny.mechanisms.adequacy import (
     FEWEST_SAMPLES,
@@ -29,7 +31,7 @@ from netogeny.mechanisms.adequacy import (
     judge,
     worst_deviation,
 )
-from netogeny.mechanisms.fingerprint import FAR, NEAR, fingerprint, screen
+from netogeny.mechanisms.fingerprint import FAR, NEAR, SOURCES, fingerprint, screen
 from netogeny.mechanisms.near_fit import SIMULATIONS, NoisyModel, fit_with_noise, robust_distance
 from netogeny.mechanisms.ranking import Identification, complexity, ranked
 from netogeny.mechanisms.ruling_out import ruled_out
@@ -39,7 +41,7 @@ from netogeny.models.sampling.noise import with_noise
 from netogeny.models.static.configuration import Configuration
 
 Entry = type[Model] | Model
-_Run = Callable[..., list[Floats]]
+_Run = Callable[..., list[Any]]
 
 # Up to each size, in nodes plus edges, a model that stays in the running is simulated this often.
 _DEFAULT_SAMPLES = {200_000: 99, 1_000_000: 49, math.inf: FEWEST_SAMPLES}
@@ -50,8 +52,11 @@ _SIMULATIONS_A_FIT = 4
 _FIRST_LOOK = min(SCREENS)
 # The work that `analyze` allows, about ten seconds at most.
 _BRIEF_WORK = 1e8
-# Nodes plus edges beyond which even one simulation of each mechanism is too slow for `analyze`.
-_BRIEF_SIZE = 25_000_000
+# Nodes plus edges beyond which that work pays for no test, and beyond which even one simulation of
+# each mechanism is too slow for `analyze`.
+_BRIEF_TESTS_SIZE, _BRIEF_SIZE = 200_000, 25_000_000
+# Up to this depth, searching takes less time than the other features of a simulation.
+_USUAL_DEPTH = 40
 # At most this many of the closest mechanisms are fitted again with noise, each only if its
 # `robust_distance` is within the second number. 12% of noise moves a true model about that far.
 _MOST_NEAR_FITS, _WITHIN_REACH = 5, 0.55
@@ -142,17 +147,24 @@ def identify(
     return Identification(n, edges, graph.directed, ranked(found))
 
 
-def identify_briefly(graph: Graph, null: Configuration, rng: Seed) -> Identification:
-    """Run `identify` within a budget, which only a large network exhausts.
+def identify_briefly(graph: Graph, null: Configuration, seed: int) -> Identification:
+    """Run `identify` within a budget, or on a large network only simulate each mechanism once.
 
     `null` is the configuration model of the simple graph, whose chain need not be tried again.
     """
     entries = [null if family is Configuration else family for family in _entries(None)]
-    cost, mechanisms = _cost(graph), sum(not entry.borrows for entry in entries)
-    # Always pay for a fit and a simulation of each variant, and a first look at two of them.
-    fewest = mechanisms * (_SIMULATIONS_A_FIT + 2) + 2 * _FIRST_LOOK
-    work = max(_BRIEF_WORK, fewest * cost) if cost <= _BRIEF_SIZE else 0
-    return identify(graph, entries, budget=work, rng=rng)
+    if (cost := _cost(graph)) <= _BRIEF_TESTS_SIZE or cost > _BRIEF_SIZE:
+        # Each search of a long, thin network takes many rounds, which makes a simulation slower.
+        depth = min(giant_search_graph(graph).level.max(), SOURCES)
+        work = _BRIEF_WORK / max(1, depth / _USUAL_DEPTH) if cost <= _BRIEF_SIZE else 0
+        return identify(graph, entries, budget=work, rng=seed)
+    slow = [entry for entry in entries if entry.borrows or entry.slow_to_fit]
+    quick, run = [entry for entry in entries if entry not in slow], _runner(graph, None)
+    trials, found = _fitted_trials(graph, quick, seed, run)
+    observed = fingerprint(graph, np.random.default_rng(seed), quick=True)
+    _shortlist(trials, observed, graph.n_nodes, run)
+    found += [*(trial.candidate for trial in trials), *map(_entered, slow)]
+    return Identification(graph.n_nodes, edge_count(graph), graph.directed, ranked(found))
 
 
 @dataclass
@@ -177,15 +189,8 @@ def _test(
 ) -> list[Candidate]:
     """Fit and judge the entries. A `short` budget takes them one by one, until one looks right."""
     n = graph.n_nodes
-    run = partial(parallel_map, executor=executor, memory=4 * graph_bytes(n, graph.n_edges))
-    observed = fingerprint(graph, np.random.default_rng(seed))
-    fits = run(partial(_fit, graph, seed), entries, label="Fitting models")
-    fitted = [candidate for variants in fits for candidate in variants]
-    trials = [
-        _Trial(c, c.model, named_stream(seed, c.title), not any(c.model is e for e in entries))
-        for c in fitted
-        if c.model and c.verdict == "not tested"
-    ]
+    run, observed = _runner(graph, executor), fingerprint(graph, np.random.default_rng(seed))
+    trials, settled = _fitted_trials(graph, entries, seed, run)
     if short:
         screened = trials[: int(left) - _FIRST_LOOK]
         left -= len(screened)
@@ -203,8 +208,26 @@ def _test(
     # A model whose samples vary very widely is hard to reject, even when it is far off.
     if all(t.candidate.distance > NEAR for t in mechanisms if t.candidate.verdict != "rejected"):
         _allow_for_noise([t for t in rejected if t.fitted], observed, n, left, run)
-    settled = [candidate for candidate in fitted if candidate.verdict != "not tested"]
     return settled + [trial.candidate for trial in trials]
+
+
+def _runner(graph: Graph, executor: Executor | None) -> _Run:
+    memory = 4 * graph_bytes(graph.n_nodes, graph.n_edges)
+    return partial(parallel_map, executor=executor, memory=memory)
+
+
+def _fitted_trials(
+    graph: Graph, entries: list[Entry], seed: int, run: _Run
+) -> tuple[list[_Trial], list[Candidate]]:
+    """Fit the entries. Give the models to simulate, and the candidates that need no simulation."""
+    fits = run(partial(_fit, graph, seed), entries, label="Fitting models")
+    fitted = [candidate for variants in fits for candidate in variants]
+    trials = [
+        _Trial(c, c.model, named_stream(seed, c.title), not any(c.model is e for e in entries))
+        for c in fitted
+        if c.model and c.verdict == "not tested"
+    ]
+    return trials, [candidate for candidate in fitted if candidate.verdict != "not tested"]
 
 
 def _allow_for_noise(

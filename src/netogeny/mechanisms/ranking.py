@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 
 # Models named in one sentence. Any more are counted.
 _MOST_NAMED = 4
+# A model that was simulated only once is named if it is this close, half of what counts as near.
+_ALIKE = NEAR / 2
 
 
 @dataclass(frozen=True)
@@ -99,6 +101,8 @@ class Identification(Result):
         unsettled = self.judged("undecided", "not tested")
         if (near := self.judged("nearly fits")) and near[0].model is self.nearest:
             return _what_nearly_fits(near, [c for c in fits if not c.borrows])
+        if self._screened and not any(candidate.checks for candidate in self.candidates):
+            return _what_one_simulation_shows(self._near)
         if not fits and not rejected and not undecided:
             if not unsettled:
                 return "No candidate model applies to this network."
@@ -127,7 +131,7 @@ class Identification(Result):
 
     @property
     def _near(self) -> list[Candidate]:
-        return [c for c in self.judged("not tested") if c.distance <= NEAR]
+        return [c for c in self.judged("not tested") if c.distance <= _ALIKE]
 
     @property
     def _screened(self) -> bool:
@@ -138,6 +142,8 @@ class Identification(Result):
         """What was done, for a paper's methods paragraph."""
         if not (most := max(candidate.samples for candidate in self.candidates)):
             return "No model was simulated."
+        if most == 1:
+            return "Candidate models were fitted and simulated once, and none was tested."
         sampled = f" (from {SOURCES} sampled sources)" if self.nodes > SOURCES else ""
         features = [f.title + sampled * (f.name == "mean_distance") for f in FEATURES]
         screens = [f"{z:g} after {count}" for count, z in SCREENS.items()]
@@ -213,6 +219,15 @@ def _what_stands(first: Candidate, others: Sequence[Candidate]) -> str:
         f"This network resembles {_fitted(first)}, which {first.samples} simulations do not rule "
         f"out{doubt}.{also} A full test takes {FEWEST_SAMPLES}: run identify with no budget."
     )
+
+
+def _what_one_simulation_shows(near: Sequence[Candidate]) -> str:
+    advice = "At this size each was simulated once; run identify to test them all."
+    if not near:
+        return f"This network resembles none of the named models that are quick to fit. {advice}"
+    first, *others = sorted(near, key=lambda c: complexity(c.model) if c.model else ())
+    also = f", and also {_named(others)}" * bool(others)
+    return f"Among the named models, this network resembles {_fitted(first)}{also}. {advice}"
 
 
 def _none_fits(rejected: Sequence[Candidate], partly: bool) -> str:

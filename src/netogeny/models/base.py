@@ -51,6 +51,8 @@ class Model(ABC):
     """The model's name in the middle of a sentence: only proper names have capitals."""
     borrows: ClassVar[str | None] = None
     """What `fit` copies from the data, such as "degrees". It then describes, not explains."""
+    slow_to_fit: ClassVar[bool] = False
+    """Whether `fit` takes as long as ten samples or more. `analyze` then spares large networks."""
 
     def __post_init__(self) -> None:
         for parameter in parameters(type(self)):

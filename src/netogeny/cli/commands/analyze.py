@@ -25,7 +25,8 @@ def analyze(
     samples
         Graphs to draw from each null model. The default adapts to the size of the network.
     skip
-        Parts to leave out: tail comparison communities motifs homophily robustness history
+        Sections to leave out: recipe kind comparison nodes small_world profiles tail communities
+        motifs rich_club nestedness weights balance direction homophily robustness history
         attachment links identification drawing.
     """
     from netogeny.analysis import pipeline

@@ -44,6 +44,8 @@ class DuplicationDivergence(Model):
     100
     """
 
+    slow_to_fit = True
+
     n: Annotated[int, Whole(2, MAX_NODES), "final number of nodes"]
     p: Annotated[float, Number(0, 1, above=True), "chance that a copy keeps an edge"]
 

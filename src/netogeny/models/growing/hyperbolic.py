@@ -61,6 +61,8 @@ class Hyperbolic(GrowthModel):
     <Graph: 100 nodes, 291 edges>
     """
 
+    slow_to_fit = True
+
     beta: Annotated[float, Number(0, 1, above=True), "advantage of age; exponent 1 + 1/beta"]
     temperature: Annotated[float, Number(0, 1, below=True), "disorder; lowers clustering"] = 0.0
     static: Annotated[bool, FLAG, "draw all at once, with mean degree 2m"] = False

@@ -77,6 +77,8 @@ class VertexCopying(Model):
     <Graph: 100 nodes, 300 edges, directed>
     """
 
+    slow_to_fit = True
+
     n: Nodes
     q: Annotated[float, PROBABILITY, "chance that a link is copied"]
     n0: Annotated[int, Whole(2), "nodes of the random start"] = _N0

@@ -23,7 +23,9 @@ def _explanation(result: Explanation) -> Section:
     )
     if len(result.gaps) > 1:
         how = "simulated" if result.gaps_simulated else "emulated"
-        caption += f" In each further column an ingredient is taken out and the rest refitted ({how})."
+        caption += (
+            f" In each further column an ingredient is taken out and the rest refitted ({how})."
+        )
     blocks: list[Block] = [
         Text(result.finding, "finding"),
         Figure(partial(ingredient_map, result), caption, (5.0, 4.0)),
