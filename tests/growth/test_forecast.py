@@ -82,6 +82,14 @@ def test_what_cannot_be_forecast_is_refused(cli):
     assert "no times" in cli("forecast", "example:karate").mistake
 
 
+def test_a_long_pause_leaves_no_backtest():
+    graph = grown(100, power=1)
+    paused = replace(graph, times=np.where(graph.times < 95, graph.times, 10**7 + graph.times))
+    found = forecast(paused, runs=39, rng=1)
+    assert found.backtest.is_empty()
+    assert "There is no back-test" in found.finding
+
+
 def test_the_command_gives_the_same_forecast_for_the_same_seed(cli):
     command = "forecast", "ba:n=150,m=2", "--runs", 39, "--no-backtest", "--json", "--seed", 1
     assert cli(*command, "--threads", 1).json["table"] == cli(*command).json["table"]

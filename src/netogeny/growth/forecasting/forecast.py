@@ -44,7 +44,7 @@ _STOPS, _PAST_STOPS = np.array([1 / 3, 2 / 3, 1]), 12
 _RUN_WORK, _FEWEST_RUNS, _MOST_RUNS = 4e6, 39, 100
 # The work of a snapshot's distances, which are exact up to some thousands of nodes.
 _DISTANCE_WORK = 2e7
-# Every node's fitness must be learnt, which takes minutes at this many edges.
+# Every node's fitness must be learnt and every run measured, so time grows with the edges.
 _MOST_EDGES = 2_000_000
 _GAINERS = 20
 # The bands come mostly from chance and pace, so a rougher fit of the rule costs them little.
@@ -326,6 +326,8 @@ def _backtest(
     early = read_choices(choices.graph.with_edges_at(slice(cut)), rng)
     then = early.clock[-1]
     ahead = choices.clock[-1] - then
+    if ahead > _LONGEST_HORIZON * then:
+        raise NotApplicableError("the edges span too short a time to look so far ahead")
     future = _grow(early, ahead, runs, rng)
     back = min(ahead, then)
     before, start = (np.array(_measure_past(early, time, rng)) for time in (then - back, then))
