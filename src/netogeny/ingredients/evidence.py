@@ -27,16 +27,18 @@ JUDGES = ("judge0", "judge1", "judge2")
 """Trained apart. Where they disagree, as on unfamiliar networks, their mean is less sure."""
 
 # The thresholds were chosen on simulations and on the corpus's two thirds that are open to tuning.
-LIKELY, POSSIBLE = 0.7, 0.25
+LIKELY, POSSIBLE = 0.7, 0.1
 """Chances at which an ingredient is needed if the fit is `CLEARLY_WORSE` without, and possible."""
 # The chance at which it is needed in any case, by the best recipe's misfit. Up to the first
 # misfit a network is as close as the recipe's own samples, on which the judges are calibrated.
 _SURE = {2.0: 0.8, 5.0: 0.95}
 CLEARLY_WORSE = 1.0
 """The rise in misfit when one main feature moves from a perfect match to its tolerance."""
+# A pair of stand-ins is named only if each of the two has at least this chance.
+_IN_THE_RUNNING = 0.2
 # A cause that the history shows has its odds multiplied by this. It is not taken as certain,
 # since hidden places, groups and teams can pose as closure or ageing in a history.
-_HISTORY_ODDS = 20
+_HISTORY_ODDS = 100
 # Borders as sharp as a block model's multiply the odds of groups by this, and those on the line
 # between groups and local links by 1. The judges alone take many real groups for nearness.
 _BORDER_ODDS = 2000
@@ -158,9 +160,8 @@ def weigh(
     signs = {name for name, factor in odds.items() if factor > 1 and name not in facts}
     sure = float(np.interp(best, list(_SURE), list(_SURE.values())))
     evidence = Evidence(chances, {}, [], signs, best, sure)
-    for names in sorted(chances, key=lambda names: (len(names), -chances[names])):
-        # A pair is named only if both are in the running, and neither has been named already.
-        is_open = all(chances[name,] >= POSSIBLE for name in names)
+    for names in chances:  # Single ingredients come first, and none is named twice.
+        is_open = all(chances[name,] >= _IN_THE_RUNNING for name in names)
         if chances[names] < LIKELY or not is_open or set(names) & set(chain(*evidence.needed)):
             continue
         rival = search.propose(without(box, *names), _STARTS, 1)

@@ -240,9 +240,10 @@ def explain(graph: GraphLike, *, budget: float | None = None, rng: Seed = None) 
     )
     either = tuple(names for names in removals if len(names) > 1)
     chances = {name: evidence.chances.get((name,), 0) for name in possible}
+    shown = [name for name in possible if history.get(name)]
     part = f"This is the largest component, with {percent(n / graph.n_nodes)} of the nodes. "
     return Explanation(
-        finding=sentences.finding(needed, either, chances, absent, missed)
+        finding=sentences.finding(needed, either, chances, shown, absent, missed)
         if within
         else sentences.outside(missed),
         method=sentences.method(

@@ -1,6 +1,7 @@
 """An explanation in words."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 
 from netogeny.core.phrases import counted, listed
 from netogeny.ingredients.evidence import CLEARLY_WORSE, LIKELY
@@ -16,16 +17,18 @@ def finding(
     needed: Sequence[str],
     either: Sequence[Sequence[str]],
     possible: Mapping[str, float],
+    shown: Sequence[str],
     absent: Sequence[str],
     missed: Sequence[str],
 ) -> str:
     """Say what a network within the family needs, and how well its recipe does.
 
-    `possible` has the chance of each ingredient that is neither needed nor absent.
+    `possible` has the chance of each ingredient that is neither needed nor absent, and `shown`
+    are those of them that the history shows.
     """
     wants = [f"{name} ({MEANINGS[name]})" for name in needed]
     wants += [f"either {listed(pair, 'or')}" for pair in either]
-    others = [name for name in possible if not any(name in pair for pair in either)]
+    others = [name for name in possible if name not in chain(shown, *either)]
     likely = [name for name in others if possible[name] >= LIKELY]
     probably = listed([f"{name} ({MEANINGS[name]})" for name in likely])
     if wants:
@@ -33,13 +36,15 @@ def finding(
         sentences += [f"It probably also has {probably}."] * bool(likely)
     elif likely:
         sentences = [f"No ingredient is clearly needed, but this network probably has {probably}."]
-    elif others:
+    elif possible:
         sentences = ["No ingredient is clearly needed to make this network."]
     else:
         sentences = ["This network needs no ingredient: links made at random are enough."]
+    if shown:
+        sentences.append(f"The order of its links also points to {listed(shown)}.")
     if rest := [name for name in others if name not in likely]:
         sentences.append(f"It may have {listed(rest, 'or')}.")
-    if absent and (wants or others):
+    if absent and (wants or possible):
         sentences.append(f"It shows no sign of {listed(absent, 'or')}.")
     return " ".join([*sentences, f"The fitted recipe {_score(missed)}."])
 
