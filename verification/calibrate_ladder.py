@@ -25,7 +25,11 @@ def with_mutual_links(undirected, rng):
 
 
 def with_hubs(seed):
-    return nx.expected_degree_graph(30 / np.arange(1, N + 1) ** 0.5, seed, selfloops=False)
+    """Draw from the beta model, which is uniform given its degrees. Chung-Lu with hubs is not."""
+    pull = 1.3 / np.arange(1, N + 1) ** 0.5
+    odds = np.outer(pull, pull)
+    linked = np.random.default_rng([seed, 1]).random((N, N)) < odds / (1 + odds)
+    return nx.from_numpy_array(np.triu(linked, 1), edge_attr=None)
 
 
 def motif_alarm(undirected, seed, keep):
@@ -55,17 +59,17 @@ def random(seed):
 
 
 ALARMS = {
-    "Chung-Lu | degrees | any motif": lambda s: (
+    "beta model | degrees | any motif": lambda s: (
         ng.motif_profile(with_hubs(s), samples=SAMPLES, rng=s).table["p_value"].min() <= LEVEL
     ),
     "G(n, m), half mutual | mutual | any motif": lambda s: motif_alarm(
         nx.gnm_random_graph(N, 4 * N, s), s, None
     ),
-    "Chung-Lu, half mutual | mutual | any motif": lambda s: motif_alarm(with_hubs(s), s, None),
+    "beta model, half mutual | mutual | any motif": lambda s: motif_alarm(with_hubs(s), s, None),
     "G(n, m), half mutual | degrees | any motif": lambda s: motif_alarm(
         nx.gnm_random_graph(N, 4 * N, s), s, "degrees"
     ),
-    "Chung-Lu | mixing | transitivity": lambda s: alarm(
+    "beta model | mixing | transitivity": lambda s: alarm(
         ng.as_graph(with_hubs(s)), s, "transitivity", "mixing"
     ),
     "G(n, m) | triangles | mean distance": lambda s: alarm(
@@ -89,7 +93,7 @@ ALARMS = {
 }
 # A family, a measure, and the rung that ought to explain it.
 RUNGS = {
-    "Chung-Lu": (with_hubs, "transitivity", "degrees"),
+    "beta model": (with_hubs, "transitivity", "degrees"),
     "Holme-Kim": (lambda s: nx.powerlaw_cluster_graph(N, 3, 0.6, s), "transitivity", "triangles"),
     "planted groups": (planted, "modularity", "groups"),
     "ring lattice": (lambda s: nx.watts_strogatz_graph(N, 4, 0, s), "mean_distance", None),
