@@ -1,75 +1,210 @@
-"""Call every function of a network on degenerate graphs, with bounds checks on.
+"""Call every function of a network on degenerate graphs, with random options.
 
-A finding is any warning, or any error but a ValueError that netogeny raised on purpose.
+A finding is any of these:
+
+- a warning, or an error other than a ValueError that netogeny raised on purpose;
+- any error at all from `analyze`, which must have something to say of every network;
+- a result that cannot be written as JSON, text, Markdown or LaTeX, or as a page;
+- a sentence that prints an undefined number, or a page in which a label has become markup.
+
+Each finding is printed once, with the number of its graph, which ``--start`` repeats.
 """
 
 import argparse
+import faulthandler
 import inspect
+import itertools
 import json
 import os
+import re
 import time
 import traceback
 import warnings
-
-os.environ["NUMBA_BOUNDSCHECK"] = "1"
+from collections import Counter
 
 import numpy as np
 
 import netogeny as ng
-from netogeny.core.result import Result
 
-OPTIONS = {"rng": 1, "ordered": True, "resamples": 20, "degree": "total"}
+# Arguments that keep a call quick, for every function that takes them.
+ALWAYS = {"rng": 1, "resamples": 20, "runs": 5, "permutations": 99}
+# Arguments that half of the calls get, each with the values that it is drawn from.
+SOMETIMES = {
+    "weight": ["weight"],
+    "length": ["weight"],
+    "strength": ["weight"],
+    "directed": [True, False],
+    "ordered": [True],
+    "strong": [True],
+    "sources": [1, 3],
+    "return_error": [True],
+    "outbreaks": [True],
+    "degree": ["total", "in"],
+    "keep": ["mixing", "triangles", "groups", "mutual", "strengths"],
+    "color": ["degree", "age"],
+}
+MARKUP = "<blink>"
+ODD_LABELS = [MARKUP, "$\\x^{", "=1+1", "", " ", "a|b\n", "%_&#", "é" * 200, 1.5, (0, 1)]
+UNDEFINED = re.compile(r"\b(nan|inf|NaT)\b")
 
 
-def takes_a_network(function):
-    names = list(inspect.signature(function).parameters) if inspect.isfunction(function) else []
-    return function is not ng.write and names[:1] in (["graph"], ["data"], ["network"])
+def odd_edges(n, rng):
+    m = int(rng.choice([0, 1, 2, n // 2, n, 3 * n, n * n])) if n else 0
+    nodes = np.arange(n)
+    shapes = [
+        np.column_stack([nodes[1:], nodes[:-1]]),  # a path
+        np.column_stack([nodes, np.roll(nodes, 1)]),  # a ring
+        np.column_stack([nodes[1:], 0 * nodes[1:]]),  # a star
+        nodes[: n - n % 2].reshape(-1, 2),  # separate pairs
+        np.argwhere(nodes[:, None] > nodes),  # a clique
+        np.argwhere(nodes[:, None] // 3 == nodes // 3),  # triangles, with loops and mutual links
+    ]
+    if rng.random() < 0.4:
+        return shapes[rng.integers(len(shapes))]
+    return (n * rng.random((m, 2)) ** rng.choice([1, 3])).astype(int)
+
+
+def odd_numbers(count, rng):
+    plain = rng.integers(1, 4, count)
+    return [
+        plain,
+        plain - 1,
+        plain - 2,
+        -plain,
+        np.zeros(count),
+        np.ones(count),
+        rng.random(count),
+        10.0 ** rng.integers(-30, 30, count),
+        np.where(plain == 1, np.nan, plain),
+        np.where(plain == 1, np.inf, plain),
+        plain == 1,
+        [[MARKUP, "$x_", None][k - 1] for k in plain],
+    ][rng.integers(12)]
+
+
+def odd_times(count, rng):
+    steps = rng.integers(0, rng.choice([1, 4, 1000]), count)
+    return [
+        steps,
+        steps / 7 - 50,
+        1_600_000_000 + steps,
+        np.datetime64("2020-02-28") + steps,
+        np.datetime64("2020-02-28", "ns") + steps,
+    ][rng.integers(5)]
 
 
 def odd_graph(rng):
-    n = int(rng.choice([0, 1, 2, 3, 4, 6, 9, 15, 40]))
-    m = int(rng.choice([0, 1, 2, n // 2, n, 3 * n, n * n])) if n else 0
-    edges, nodes = (n * rng.random((m, 2)) ** rng.choice([1, 3])).astype(int), np.arange(n)
-    edges, details = [
-        (edges, {}),
-        (edges, {"times": rng.integers(0, 4, m)}),
-        (edges[edges.sum(axis=1) % 2 == 1], {"sides": nodes % 2}),
-        (edges, {"labels": [f"<{v}" for v in nodes], "node_attributes": {"a": nodes % 2}}),
-        (edges[edges.max(axis=1, initial=0).argsort()], {"births": nodes}),
-    ][rng.integers(5)]
+    n = int(rng.choice([0, 1, 2, 3, 4, 6, 9, 15, 40, 70]))
+    edges, nodes, details = odd_edges(n, rng), np.arange(n), {}
+    if rng.random() < 0.2:
+        edges, details["sides"] = edges[edges.sum(axis=1) % 2 == 1], nodes % 2
+    if (draw := rng.random()) < 0.3:
+        details["times"] = odd_times(len(edges), rng)
+    elif draw < 0.4:
+        edges, details["births"] = edges[edges.max(axis=1, initial=0).argsort()], nodes
+    if rng.random() < 0.7:
+        details["edge_attributes"] = {"weight": odd_numbers(len(edges), rng)}
+    if rng.random() < 0.3:
+        details["labels"] = [*ODD_LABELS, *map(str, nodes)][:n]
+    if rng.random() < 0.4:
+        names = rng.choice(["x", "y", "degree", "node", "community", MARKUP, "$a_"], 3)
+        details["node_attributes"] = {str(name): odd_numbers(n, rng) for name in names}
     return ng.Graph.from_edges(edges, n, bool(rng.integers(2)), **details)
 
 
-def fault(function, graph):
+def calls():
+    """Each public function whose first argument is a network, with one that supplies the rest."""
+    found = {}
+    for name in ng.__all__:
+        function = getattr(ng, name)
+        takes = list(inspect.signature(function).parameters) if inspect.isfunction(function) else []
+        if takes[:1] in (["graph"], ["data"], ["network"], ["source"]) and name != "write":
+            found[name] = lambda graph: [graph]
+    other = ng.example("karate")
+    found["homophily"] = found["modularity"] = lambda graph: [graph, np.arange(graph.n_nodes) % 2]
+    found["compare_networks"] = lambda graph: [graph, other]
+    found["evolve"] = lambda graph: [[graph]]
+    found["survey"] = lambda graph: [[graph, other] * 3, list("aaabbb")]
+    return found
+
+
+def random_options(function, rng):
     takes = inspect.signature(function).parameters
-    values = [np.arange(graph.n_nodes) % 2] if function in (ng.homophily, ng.modularity) else []
-    try:
-        result = function(graph, *values, **{k: v for k, v in OPTIONS.items() if k in takes})
-        if isinstance(result, Result):
-            repr(result), json.dumps(result.to_dict(), allow_nan=False)
-        elif inspect.isgenerator(result):
-            list(result)
-    except Exception as error:
-        place = traceback.extract_tb(error.__traceback__)[-1]
-        meant = "netogeny" in place.filename and place.line.startswith("raise")
-        if not (isinstance(error, ValueError) and meant):
-            return f"{function.__name__}: {type(error).__name__} at {place.filename}:{place.lineno}"
+    options = {name: value for name, value in ALWAYS.items() if name in takes}
+    if "samples" in takes:
+        options["samples"] = 24 if function is ng.identify else int(rng.choice([2, 19, 39]))
+    for name, values in SOMETIMES.items():
+        if name in takes and rng.random() < 0.5:
+            options[name] = values[rng.integers(len(values))]
+    return options
+
+
+def flaw_in(result, page):
+    """Write a result in every form, and say what is wrong with it, if anything is."""
+    if inspect.isgenerator(result):
+        list(result)
+    if not isinstance(result, ng.Result):
+        return None
+    json.dumps(result.to_dict(), allow_nan=False), result.to_markdown(), result.to_latex()
+    if page and MARKUP in result.to_html():
+        return "a label is markup in the page"
+    text = " ".join(
+        [*getattr(result, "findings", ()), getattr(result, "finding", ""), repr(result)]
+    )
+    if found := UNDEFINED.search(text):
+        return "it prints: " + re.sub(r"[\d.,\s]+", " ", text[: found.end()])[-40:]
     return None
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
+def fault(function, arguments, options, page):
+    refusable = function is not ng.analyze
+    try:
+        result = function(*arguments, **options)
+        refusable = False
+        return flaw_in(result, page)
+    except Exception as error:
+        places = traceback.extract_tb(error.__traceback__)
+        ours = [place for place in places if "netogeny" in place.filename] or places
+        meant = ours[-1] is places[-1] and places[-1].line.startswith("raise")
+        if refusable and meant and isinstance(error, ValueError):
+            return None
+        return f"{type(error).__name__} at {ours[-1].filename}:{ours[-1].lineno}"
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("functions", nargs="*", help="the names to call; by default all")
     parser.add_argument("--seconds", type=float, default=300)
-    parser.add_argument("--seed", type=int, default=1)
-    options = parser.parse_args()
+    parser.add_argument("--start", type=int, default=0, help="the number of the first graph")
+    parser.add_argument("--pages", type=float, default=0.1, help="the share of results to draw")
+    parser.add_argument("--unchecked", action="store_true", help="do not compile bounds checks")
+    given = parser.parse_args()
+    if not given.unchecked:
+        os.environ["NUMBA_BOUNDSCHECK"] = "1"  # Numba is not imported until a function is named.
+    faulthandler.enable()
+    chosen = {name: make for name, make in calls().items() if name in (given.functions or [name])}
     warnings.simplefilter("error")
-    functions = list(filter(takes_a_network, (getattr(ng, name) for name in ng.__all__)))
-    rng, end = np.random.default_rng(options.seed), time.monotonic() + options.seconds
-    findings, graphs = set(), 0
-    while time.monotonic() < end:
-        graph, graphs = odd_graph(rng), graphs + 1
-        for found in {fault(function, graph) for function in functions} - findings - {None}:
-            findings.add(found)
-            print(found, graph, graph.edges.tolist(), flush=True)
-    print(f"{graphs:,} graphs, {len(functions)} functions, {len(findings)} findings")
-    raise SystemExit(bool(findings))
+    findings, seconds, made = set(), Counter(), Counter()
+    for number in itertools.count(given.start):
+        graph = odd_graph(np.random.default_rng(number))
+        for name, arguments in chosen.items():
+            if seconds[name] > given.seconds / len(chosen):  # Each has an equal share of the time.
+                continue
+            function, rng = getattr(ng, name), np.random.default_rng([number, *name.encode()])
+            options, start = random_options(function, rng), time.process_time()
+            found = fault(function, arguments(graph), options, rng.random() < given.pages)
+            # The first calls compile, so no call is charged more than a tenth of the share.
+            seconds[name] += min(time.process_time() - start, given.seconds / len(chosen) / 10)
+            made[name] += 1
+            if found and found not in findings:
+                findings.add(found)
+                print(f"graph {number}, {graph}, {name}({options}): {found}", flush=True)
+        if min(seconds.values()) > given.seconds / len(chosen):
+            break
+    print(f"{made.total():,} calls of {len(chosen)} functions, {len(findings)} findings")
+    print("Fewest calls:", dict(made.most_common()[-5:]))
+    return bool(findings)
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())
