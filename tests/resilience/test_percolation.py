@@ -136,7 +136,7 @@ def test_theory_meets_simulation(large):
 def test_results_show_themselves(large):
     assert large.to_html().count("<figure") == 3
     assert "halves the largest component" in repr(large)
-    assert isinstance(brief(large).blocks[0], Figure)
+    assert isinstance(brief(large).blocks[1], Figure)
 
 
 def test_outbreak_sizes_are_those_of_independent_transmission():
@@ -203,3 +203,11 @@ def test_the_giant_component_appears_at_mean_degree_one(cli, tmp_path):
             assert row["giant"] == pytest.approx(row["theory"], abs=0.015)
     assert "<figure" in page.read_text()
     assert "up-to" in cli("transition", 5, "--up-to", 9).mistake
+
+
+def test_the_finding_does_not_offer_noise_as_a_difference():
+    star = ng.analyze([(0, v) for v in range(1, 60)], skip=["recipe", "identification"], rng=1)
+    assert star.robustness.finding.endswith("which is not clearly different.")
+    assert star.robustness.finding in " ".join(star.to_text().split())
+    ring = ng.WattsStrogatz(300, 4, 0).sample(rng=1)
+    assert "clearly" not in percolate(ring, attacks=["random", "edges"], rng=1).finding

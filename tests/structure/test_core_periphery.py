@@ -103,3 +103,9 @@ def test_questions_that_do_not_apply():
     with pytest.raises(NotApplicableError, match="needs an edge"):
         rich_club(ng.Graph.from_edges([], 3))
     assert math.isnan(nodf(ng.example("karate")))
+
+
+def test_road_junctions_are_not_called_hubs(data):
+    found = rich_club(ng.read(data / "networks" / "euroroad.edges"), samples=39, rng=1)
+    assert found.finding.startswith("The better-connected nodes form a rich club")
+    assert found.finding.endswith("mean degree of 2.4.")

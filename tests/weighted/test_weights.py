@@ -207,3 +207,15 @@ def test_compare_takes_the_measures_of_weights():
 def test_repeats_are_weights_but_mutual_links_are_not(tmp_path, last, counts):
     (file := tmp_path / "links.txt").write_text(f"a b\nb c\nc d\n{last}\n")
     assert has_weights(ng.read(file)) == counts
+
+
+@pytest.mark.parametrize("function", [weight_structure, balance])
+def test_a_network_without_weights_is_not_a_mistaken_argument(function):
+    with pytest.raises(NotApplicableError, match=r"needs the edge attribute 'weight'.*has 'km'"):
+        function(weighted([(0, 1), (1, 2)], [1, 2], name="km"))
+
+
+def test_shares_that_add_up_to_counts_have_the_tail_of_those_counts(data):
+    found = weight_structure(ng.read(data / "networks" / "netscience.gml"), samples=2, rng=1)
+    assert found.tail.verdict == ng.scale_free(found.strengths.round().astype(int)).verdict
+    assert found.tail.n_tail == ng.scale_free(found.strengths.round().astype(int)).n_tail

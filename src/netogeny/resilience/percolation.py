@@ -23,6 +23,7 @@ from netogeny.measures.projection import with_sides
 from netogeny.models.static.configuration import Configuration
 from netogeny.models.static.theory import DegreeTheory
 from netogeny.nulls.runs import SAMPLES
+from netogeny.nulls.standings import ROUNDING
 from netogeny.nulls.trials import (
     Null,
     Outcome,
@@ -148,6 +149,10 @@ def _by_centrality(
     if not chosen and (directed or weights.weighted):
         raise ValueError("length, strength and directed go only with an attack by a centrality")
     return chosen
+
+
+# A gap of fewer standard errors is called unclear: Student's t at 5% for 10 copies, rounded up.
+_CLEAR_ERRORS = 2.3
 
 
 @dataclass(frozen=True)
@@ -304,13 +309,14 @@ def percolate(
             columns = trials.columns(f"{quantity} {title}", "value")
             rows.append({"attack": title, "quantity": quantity, **columns, "theory": value})
     halved = {row["attack"]: row for row in rows if row["quantity"] == "halved"}
+    finding = _finding(halved, kinds, trials.runs / max(trials.nulls, 1))
     return Percolation(
         nodes=simple.n_nodes,
         samples=trials.runs,
         nulls=trials.nulls,
         summary=stacked(rows),
         table=stacked(curves),
-        finding=_finding(halved, kinds) if simple.n_edges else "The network has no edges to lose.",
+        finding=finding if simple.n_edges else "The network has no edges to lose.",
         method=(
             "The largest component was followed through each removal by the Newman-Ziff "
             f"algorithm, with ties broken at random ({effort(trials.runs, trials.nulls)}), and "
@@ -367,7 +373,17 @@ def predicted_curve(
     }
 
 
-def _finding(halved: dict[str, dict[str, Any]], kinds: dict[str, str]) -> str:
+def _is_noise(row: dict[str, Any], runs_a_null: float) -> bool:
+    """Whether the network's value and its copies' are within `_CLEAR_ERRORS` standard errors.
+
+    A few copies can agree by luck, so they are taken to vary at least as much as the runs do.
+    """
+    theirs = np.fmax(row["rewired_error"], row["error"] * math.sqrt(runs_a_null))
+    gap = abs(row["value"] - row["rewired"])
+    return bool(gap <= _CLEAR_ERRORS * math.hypot(row["error"], theirs) + ROUNDING)
+
+
+def _finding(halved: dict[str, dict[str, Any]], kinds: dict[str, str], runs_a_null: float) -> str:
     ways = {
         "degree": "of the nodes, best connected first,",
         "recalculated": "of the nodes, always the best connected of those left,",
@@ -386,4 +402,9 @@ def _finding(halved: dict[str, dict[str, Any]], kinds: dict[str, str]) -> str:
     null = [halved[title]["rewired"] for title in titles]
     if np.isfinite(null).all():
         sentence += f"; rewired copies take {' and '.join(map(percent, null))}"
+        noise = [_is_noise(halved[title], runs_a_null) for title in titles]
+        if all(noise):
+            sentence += ", which is not clearly different"
+        elif any(noise):
+            sentence += f" (the {'first' if noise[0] else 'second'} is not clearly different)"
     return f"{sentence}."

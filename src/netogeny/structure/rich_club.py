@@ -30,6 +30,8 @@ _LARGEST_CLUB = 0.2
 _USUAL_CLUB = 0.05
 # A count within this factor of the nulls' may be significant, but is not worth a name.
 _NOTABLE = 1.1
+# By convention, a node is called a hub from this many times the mean degree.
+_HUB = 2
 
 
 @dataclass(frozen=True)
@@ -171,8 +173,9 @@ def judge_rich_club(graph: Graph, nulls: Sequence[Int64s], against: str) -> Rich
     fewer = [r for r in rows if r["verdict"] == "lower" and _NOTABLE * r["edges"] < r["expected"]]
     rich, apart = (max(found, key=_deviance, default=None) for found in (more, fewer))
     members = graph.names[_by_falling_degree(graph)[: rich["nodes"] if rich else 0]]
+    verdicts, mean = {row["verdict"] for row in rows}, 2 * graph.n_edges / sizes[0]
     return RichClub(
-        finding=_finding(rich, apart, {row["verdict"] for row in rows}, len(nulls), against),
+        finding=_finding(rich, apart, verdicts, len(nulls), against, mean),
         verdict=("mixed" if apart else "rich club") if rich else "hubs apart" if apart else "none",
         table=table,
         members=tuple(members.tolist()),
@@ -216,6 +219,7 @@ def _finding(
     verdicts: set[str],
     samples: int,
     against: str,
+    mean_degree: float,
 ) -> str:
     def club(row: dict[str, Any], others: str) -> str:
         p = p_value_text(row["p_value"], samples)
@@ -224,15 +228,20 @@ def _finding(
             f"{counted(row['edges'], 'edge')}, against {number(row['expected'], 2)} {others} ({p})"
         )
 
+    hubs, aside = "hubs", ""
+    if (named := rich or apart) and named["degree"] + 1 < _HUB * mean_degree:
+        hubs = "better-connected nodes"
+        aside = f" Not all are hubs: linked nodes have a mean degree of {number(mean_degree, 2)}."
+    theirs = f"in {against}"
     if rich and apart:
         return (
-            f"The hubs form a rich club at one level only: {club(rich, f'in {against}')}, "
-            f"but {club(apart, 'by chance')}."
+            f"The {hubs} form a rich club at one level only: {club(rich, theirs)}, "
+            f"but {club(apart, 'by chance')}.{aside}"
         )
     if rich:
-        return f"The hubs form a rich club: {club(rich, f'in {against}')}."
+        return f"The {hubs} form a rich club: {club(rich, theirs)}.{aside}"
     if apart:
-        return f"There is no rich club, and the hubs keep apart: {club(apart, f'in {against}')}."
+        return f"There is no rich club, and the {hubs} keep apart: {club(apart, theirs)}.{aside}"
     if verdicts == {"untested"}:
         return "There is no rich club to test: no small group of hubs stands apart by degree."
     if verdicts & {"higher", "lower"}:

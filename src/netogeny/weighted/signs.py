@@ -20,6 +20,7 @@ from netogeny.measures.registry import register_measure
 from netogeny.measures.triangles import edge_triangles, sums_over_triangles
 from netogeny.measures.weighted_adjacency import weighted_simple
 from netogeny.nulls.standings import described_test, null_columns
+from netogeny.weighted.strengths import required_weights
 
 if TYPE_CHECKING:
     import polars as pl
@@ -134,7 +135,8 @@ def balance(
     """
     import polars as pl
 
-    graph, signs = _signed(as_graph(graph), weight)
+    required_weights(graph := as_graph(graph), weight, "balance")
+    graph, signs = _signed(graph, weight)
     if len(np.unique(signs)) < 2:
         raise NotApplicableError(f"balance needs both signs, and {weight!r} does not have both")
     observed, negative = _census(graph, signs), float(np.mean(signs < 0))

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from netogeny.core.checks import OneOf
+from netogeny.core.errors import NotApplicableError
 from netogeny.core.graph import Graph
 from netogeny.core.significance import ratio
 from netogeny.core.types import Floats, GraphLike, Int64s
@@ -76,6 +77,16 @@ def has_signs(graph: Graph) -> bool:
     """Say whether the attribute "weight" holds numbers, some positive and some negative."""
     weights = _usable_weights(graph)
     return weights is not None and bool(weights.min() < 0 < weights.max())
+
+
+def required_weights(graph: Graph, name: str, question: str) -> Floats:
+    """Give an attribute's signed weights, or say that `question` needs a network that has some."""
+    if name == "weight" and name not in graph.edge_attributes:
+        known = ", ".join(map(repr, graph.edge_attributes)) or "none"
+        raise NotApplicableError(
+            f"{question} needs the edge attribute 'weight', or the name of another; it has {known}"
+        )
+    return edge_weights(graph, name, "signed")
 
 
 def _usable_weights(graph: Graph) -> Floats | None:

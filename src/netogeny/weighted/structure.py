@@ -22,12 +22,17 @@ from netogeny.io.convert import as_graph
 from netogeny.measures.clustering import barrat_clustering
 from netogeny.measures.degrees import sums_at_nodes
 from netogeny.measures.registry import register_measure
-from netogeny.measures.weighted_adjacency import edge_weights, weighted_simple
+from netogeny.measures.weighted_adjacency import weighted_simple
 from netogeny.nulls.standings import ROUNDING, described_test, rows_by_measure, standings_table
 from netogeny.tails.sample import tally
 from netogeny.tails.verdict import ScaleFree, judge
 from netogeny.weighted.disparity import backbone_share, mean_disparity
-from netogeny.weighted.strengths import gini, strength_by_degree, strength_exponent
+from netogeny.weighted.strengths import (
+    gini,
+    required_weights,
+    strength_by_degree,
+    strength_exponent,
+)
 
 if TYPE_CHECKING:
     import polars as pl
@@ -36,6 +41,8 @@ if TYPE_CHECKING:
 _WORK, _VISITS = 6e8, 40
 # A measure within this factor of the shuffles' may be significant, but is not worth a sentence.
 _NOTABLE = 1.02
+# The relative error of a weight that a file gives to five digits.
+_ROUNDED = 1e-4
 
 
 def _mean_clustering(graph: Graph, weights: Floats, strength: Floats) -> float:
@@ -164,7 +171,7 @@ def weight_structure(
     import polars as pl
 
     graph, rng = as_graph(graph), as_generator(rng)
-    if (edge_weights(graph, weight, "signed") < 0).any():
+    if (required_weights(graph, weight, "a test of weights") < 0).any():
         raise NotApplicableError(
             f"{weight!r} is negative on some edges, and a strength cannot be; `balance` tests signs"
         )
@@ -194,7 +201,7 @@ def weight_structure(
         by_degree=pl.DataFrame(
             {"degree": k, "nodes": nodes, "strength": mean, "expected": k * weights.mean()}
         ),
-        tail=judge(replace(tally(strength), noun="strength")),
+        tail=judge(replace(tally(_unrounded(strength)), noun="strength")),
         strengths=strength,
         shuffled_strengths=sums_at_nodes(graph, shuffled(weights, rng)),
         samples=samples,
@@ -203,6 +210,12 @@ def weight_structure(
             f"{samples:,} shuffles of them over the same edges ({described_test(samples)})."
         ),
     )
+
+
+def _unrounded(strength: Floats) -> Floats:
+    """Restore whole numbers that rounded shares such as 0.333333 only nearly add up to."""
+    whole = strength.round()
+    return whole if np.allclose(strength, whole, rtol=_ROUNDED, atol=0) else strength
 
 
 def _numbers(graph: Graph, weights: Floats) -> dict[str, float]:

@@ -55,12 +55,13 @@ def _percolation(result: Percolation) -> Section:
 
 
 def brief(result: Percolation) -> Section:
-    """The plot and the halving points alone, for a report that states the finding elsewhere."""
+    """The finding, the plot and the halving points alone, for the report of `analyze`."""
     rows = [
         (_title(row), *_beside(row)) for row in result.summary.filter(quantity="halved").to_dicts()
     ]
     caption = "Share removed when the largest component has halved (± standard error)."
-    return Section("Robustness", [_curves(result), Table(["removing", *_BESIDE], rows, caption)])
+    table = Table(["removing", *_BESIDE], rows, caption)
+    return Section("Robustness", [Text(result.finding, "finding"), _curves(result), table])
 
 
 def _curves(result: Percolation) -> Figure:
