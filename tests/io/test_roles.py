@@ -163,6 +163,8 @@ def test_a_matrix_as_people_have_it(read, layout, spelling):
         ("from,to\nann,bob\nbob,cyd\nann,NA\n", {"skip_missing": True}, 2),
         ("from,to\nann,bob\nbob,cyd\nann,NA\n", {"skip_missing": False}, 3),
         ("1 2 1\n2 3 0\n3 4 2\n", {"weight": 3}, 2),
+        ("from,to,visits\na,b,1\nb,c,0\nc,d,2\n", {"weight": "visits"}, 2),
+        ("source,target\na,b\nb,c\nTotal,7\n", {"footer": 1}, 2),
         ("1 2 1\n2 3 0\n3 4 2\n", {"weight": "none"}, 3),
         ("1 2\n2 3\n3 1\n3 4\nPrinted today\n", {"footer": 1}, 4),
         ("1 2\n2 3\n3 1\n3 4\nPrinted today\n", {"footer": 0}, 5),

@@ -20,13 +20,14 @@ from netogeny.io.options import Options, is_declined, option, question, shown
 from netogeny.io.tables.ends import find_ends, require_one_kind
 from netogeny.io.tables.ids import ids_of, likely_slip, require_only_edges
 from netogeny.io.tables.matrix import graph_of_matrix, is_matrix
-from netogeny.io.tables.names import WEIGHTS
+from netogeny.io.tables.names import CODES, WEIGHTS, words
 from netogeny.io.tables.spelling import holds_numbers, is_word, numbers, sample, typed
 from netogeny.io.tables.table import Table
 from netogeny.io.timing import find_times
 
 ISOLATED = "# isolated:"
 """Begins a comment that lists nodes without edges, awkward ids as JSON strings."""
+_MANY_ZEROS = 0.1  # A list of pairs that were tried has more; the ranks of rows have fewer.
 _LISTED_ID = r'"(?:[^"\\]|\\.)++"|\S+'
 
 
@@ -84,11 +85,11 @@ def _graph_of_edges(table: Table, options: Options, as_text: bool) -> Graph:
                 _require_weights(table, weight, attributes["weight"], edges)
             keep = ~zeros
             notes.append(f"{counted(int(zeros.sum()), 'row')} of weight 0 gave no edge.")
-    elif len(attributes) == 1 and options.weight is None:
-        [(name, values)] = attributes.items()
-        if values.dtype.kind in "if" and (values == 0).any():
-            hint = f"{option('weight')} would leave them out"
-            notes.append(f"Rows where {shown(name)} is 0 are edges too; {hint}.")
+    elif len(attributes) == len(rest) == 1 and options.weight is None and not used:
+        [place], [values] = rest, attributes.values()
+        counts = values.dtype.kind == "i" and len(values) and values.min() == 0 < values.max()
+        if counts and (values == 0).mean() >= _MANY_ZEROS and table.name(place):
+            _require_weights(table, place, values, edges)
     if keep is not None:
         edges, times = edges[keep], None if times is None else times[keep]
         attributes = {name: values[keep] for name, values in attributes.items()}
@@ -198,13 +199,14 @@ def _lists_every_pair(edges: Array) -> bool:
 
 
 def _require_weights(table: Table, place: int, values: Array, edges: Array) -> None:
-    """Ask before zeros cost rows, where a nameless column could as well hold codes."""
-    if values.dtype.kind == "i" and not _lists_every_pair(edges):
+    """Ask before zeros cost rows, where a column may hold weights or something else."""
+    coded = not CODES.isdisjoint(words(table.name(place)))
+    if values.dtype.kind == "i" and not coded and not _lists_every_pair(edges):
         where = table.where(int(np.argmin(values != 0)))
         raise question(
-            f"{table.title(place)} has no name, and is 0 in {where}",
+            f"{table.title(place)} may hold weights, and is 0 in {where}",
             {
-                "it holds weights, and a row of weight 0 is no edge": {"weight": place + 1},
+                "it holds weights, and a row of weight 0 is no edge": {"weight": table.key(place)},
                 "it holds something else, and every row is an edge": {"weight": "none"},
             },
         )

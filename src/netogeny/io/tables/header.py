@@ -131,7 +131,7 @@ def _is_named(row: Row, below: list[Row]) -> bool:
     if ends := named_ends(row):  # Above node3 and node4, node1 and node2 are ids.
         stem = {*words(row[ends[0][0]])} & {*words(row[ends[0][1]])}
         return bool(named_ends(row, sure=True)) or not any(
-            stem and stem <= {*words(cell)} for other in below for cell in other[:2]
+            stem and stem <= {*words(other[k])} for other in below for k in ends[0]
         )
     return all(
         words(name) and {word.removesuffix("s") for word in words(name)} <= NOUNS
@@ -185,6 +185,8 @@ def _over_row_names(table: Table, names: Row) -> Row:
         return names
     serial = first.cast(pl.Int64, strict=False)
     rising = len(table) > 3 and not serial.has_nulls() and serial.is_sorted()
+    ids = [{*cells.head(1000)} for cells in table.columns[1:3]]
+    rising = rising and len(ids[0] & ids[-1]) > 1  # Or they are the sources of a path or a tree.
     plausible = 0 in table.quoted or rising or width > 5 or not named_ends(names)
     return ["", *names[:-1]] if plausible and first.is_unique().all() else names
 

@@ -167,7 +167,7 @@ def require_only_edges(table: Table, edges: Array, labels: Array, options: Optio
         _require_comments(table, labels)
     if len(edges) > 3 and table.names is None and options.header is None:
         _require_first_edge(table, edges, labels)
-    if len(edges) > 3 and options.footer is None and options.source is None:
+    if len(edges) > 2 and options.footer is None and options.source is None:
         _require_last_edge(table, edges, labels)
 
 

@@ -177,7 +177,7 @@ def graph_of_matrix(table: Table, options: Options, *, as_text: bool = True) -> 
     return noted(graph, *notes, f"Read as an adjacency matrix: {kind}.")
 
 
-def _require_two_sides(matrix: Array, shared: list[str]) -> None:
+def _require_two_sides(matrix: Array, shared: list[Any]) -> None:
     """Ask if rows and columns with different names may be the same nodes all the same."""
     mirrored = len(matrix) > 3 and np.array_equal(matrix, matrix.T, equal_nan=True)
     named = [name for name in shared if not name.isdecimal()]

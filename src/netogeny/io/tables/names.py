@@ -20,6 +20,8 @@ TIMES = _set("time timestamp datetime date ts when created year month day hour m
 """Words that make a column's name that of a time."""
 WEIGHTS = ("weight", "weights", "w", "value", "count", "n", "freq", "frequency", "strength")
 """The names of a column of weights, best first."""
+CODES = _set("type kind class category label layer group relation sign id index key is has flag")
+"""Words that make a column of numbers one of codes, in which 0 is a code like any other."""
 THINGS = _set("item movie film product book song track artist group event course tag page venue")
 """What people rate, join or buy: the second kind of node in a two-mode table."""
 NOUNS = THINGS.union(TIMES, WEIGHTS[:2], WEIGHTS[3:5]) | _set(
