@@ -37,10 +37,12 @@ def map_positions(points: Floats) -> Floats:
 
 
 def _silhouette(distances: Floats, cut: Int64s) -> float:
+    """Average the clusters' silhouettes, so that splitting off one outlier scores poorly."""
     members, rows = np.eye(cut.max() + 1)[cut], np.arange(len(cut))
     sizes, sums = members.sum(axis=0), distances @ members
     if len(sizes) < 2:
         return 0.0
     own = sums[rows, cut] / np.maximum(sizes[cut] - 1, 1)
     other = np.where(members, np.inf, sums / sizes).min(axis=1)
-    return float(np.mean((sizes[cut] > 1) * (other - own) / np.maximum(own, other).clip(1e-300)))
+    widths = (sizes[cut] > 1) * (other - own) / np.maximum(own, other).clip(1e-300)
+    return float(np.mean(widths @ members / sizes))

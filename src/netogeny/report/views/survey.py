@@ -20,7 +20,10 @@ def _survey(found: Survey) -> Section:
         caption = "The networks, by their traits. 1 is the usual variation within a real kind."
         blocks.append(Figure(partial(survey_map, found), caption, (5, 4)))
     if found.differences is not None and found.differences.height:
-        caption = "An excess is over rewired copies: a difference, or for counts a log ratio."
+        caption = (
+            "Size and mean degree have geometric means. An excess is over rewired copies: a "
+            "difference, or a log ratio for the component, the core and the distance."
+        )
         blocks.append(Table.of(found.differences, caption))
     if found.failures.height:
         blocks.append(Table.of(found.failures, "Not surveyed.", _TERMINAL_ROWS))
