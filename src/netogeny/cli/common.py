@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 # The exit status of a study or a survey that finished, though some of its parts failed.
 SOME_FAILED = 1
-_IMAGES = (".pdf", ".svg", ".png")
+IMAGES = (".pdf", ".svg", ".png")
 
 
 def whole_number(hint: Any, tokens: Sequence[Token]) -> int:
@@ -38,7 +38,7 @@ def whole_number(hint: Any, tokens: Sequence[Token]) -> int:
 
 def _check_output(hint: Any, path: Path | None) -> None:
     if path is not None:
-        OneOf((".html", ".json", ".md", ".tex", ".csv", ".tsv", ".parquet", ".xlsx", *_IMAGES))(
+        OneOf((".html", ".json", ".md", ".tex", ".csv", ".tsv", ".parquet", ".xlsx", *IMAGES))(
             "the extension", path.suffix.lower()
         )
         require_writable(path)
@@ -151,7 +151,7 @@ class Common:
         if kind in texts:
             with whole_file(output) as stream:
                 stream.write(texts[kind]().encode())
-        elif kind in _IMAGES:
+        elif kind in IMAGES:
             if (count := result.save_figure(output, self.figure)) > 1:
                 self.notice(f"Saved figure {self.figure} of {count}; --figure picks another.")
         elif (table := getattr(result, "table", None)) is None:

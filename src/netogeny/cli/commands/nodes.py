@@ -3,10 +3,10 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from netogeny.cli.common import Common, Count
+from netogeny.cli.common import IMAGES, Common, Count
 from netogeny.cli.source import Reading, Source, load
 
-_RESULTS = (".html", ".json", ".md", ".tex")
+_RESULTS = (".html", ".json", ".md", ".tex", *IMAGES)
 _TABLES = (".csv", ".tsv", ".parquet", ".xlsx")
 _NETWORKS = (".gexf", ".graphml", ".gml")
 
