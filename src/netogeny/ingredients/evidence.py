@@ -128,7 +128,7 @@ def updated(chances: dict[Names, float], name: str, factor: float) -> dict[Names
     """Multiply one ingredient's odds by `factor`, and adjust its stand-ins by Bayes' rule."""
     own = min(chances[name,], 1 - _LEAST_DOUBT)
     total = 1 - own + factor * own
-    changed = {(name,): factor * own / total}
+    changed: dict[Names, float] = {(name,): factor * own / total}
     for pair in (pair for pair in STAND_INS if name in pair):
         other = tuple(member for member in pair if member != name)
         # The judges' three chances need not agree exactly, so the share of both is kept in range.
@@ -172,10 +172,12 @@ def weigh(
     return evidence
 
 
-def returned_links(graph: Graph) -> tuple[float, bool]:
-    """Give the share of linked pairs that are mutual, and whether that is far above chance."""
+def returned_links(graph: Graph, history: Mapping[str, bool]) -> tuple[float, str]:
+    """Give the share of linked pairs that are mutual, and the verdict on reciprocity."""
     arcs, pairs = graph.simplified(directed=True), graph.simple.n_edges
     mutual = arcs.n_edges - pairs
     # The mean count in a random graph with these in- and out-degrees, which is about Poisson.
     chance = (arcs.in_degrees.astype(float) @ arcs.out_degrees / arcs.n_edges) ** 2 / 2
-    return mutual / pairs, bool(mutual > min(2 * chance + 3 * np.sqrt(chance) + 3, 0.95 * pairs))
+    far_above = bool(mutual > min(2 * chance + 3 * np.sqrt(chance) + 3, 0.95 * pairs))
+    signs = far_above + history.get("reciprocity", far_above)
+    return float(f"{mutual / pairs:.3g}"), ("absent", "possible", "needed")[signs]

@@ -17,8 +17,6 @@ from netogeny.core.seeds import as_generator
 from netogeny.core.types import Floats, GraphLike, Seed
 from netogeny.ingredients import sentences
 from netogeny.ingredients.evidence import (
-    POSSIBLE,
-    Evidence,
     allowed_box,
     known_facts,
     returned_links,
@@ -26,11 +24,12 @@ from netogeny.ingredients.evidence import (
     weigh,
 )
 from netogeny.ingredients.extrapolation import Estimate, extrapolate
-from netogeny.ingredients.features import MAIN, features, in_own_units
-from netogeny.ingredients.fitting import Fit, fit
+from netogeny.ingredients.features import features
+from netogeny.ingredients.fitting import fit
 from netogeny.ingredients.search import Search
-from netogeny.ingredients.space import AXES, INGREDIENTS, recipe_at, size_inputs, strengths
-from netogeny.ingredients.surrogate import N_MAIN, Surrogate
+from netogeny.ingredients.space import INGREDIENTS, recipe_at, size_inputs
+from netogeny.ingredients.surrogate import Surrogate
+from netogeny.ingredients.tables import feature_table, gaps_of, ingredient_table, verdicts_of
 from netogeny.io.convert import as_graph
 from netogeny.measures.connectivity import largest_component
 from netogeny.measures.degrees import density
@@ -162,7 +161,7 @@ def explain(graph: GraphLike, *, budget: float | None = None, rng: Seed = None) 
     budget : float, optional
         The most work to do, in nodes plus edges simulated, with 2,000 more for each simulation.
         One is always made. The default pays for 400, and fewer above 10,000 nodes plus edges.
-        The budget sets how closely the recipe fits, not which ingredients are needed.
+        The budget sets how closely the recipe fits. The chances do not depend on it.
     rng : int or numpy.random.Generator, optional
         The seed, or the generator, of the fit.
 
@@ -214,50 +213,38 @@ def explain(graph: GraphLike, *, budget: float | None = None, rng: Seed = None) 
     box = allowed_box(giant, facts)
     fitted = fit(Search(surrogate, n, edges, rng), box, evidence, simulations)
 
-    verdicts = _verdicts(evidence, fitted)
-    returned = None
+    verdicts, returned = verdicts_of(evidence, fitted), None
     if graph.directed:
-        returned, above_chance = returned_links(graph)
-        signs = above_chance, history.get("reciprocity", above_chance)
-        verdicts["reciprocity"] = ("absent", "possible", "needed")[sum(signs)]
-        returned = float(f"{returned:.3g}")
+        returned, verdicts["reciprocity"] = returned_links(graph, history)
     model, *alternatives = (
         replace(recipe_at(point, n, edges), reciprocity=returned)
         for point in (fitted.point, *fitted.alternatives)
     )
-    observed, samples = surrogate.observed[:N_MAIN], fitted.samples[:, :N_MAIN]
-    gaps = {"the recipe": np.median(samples, axis=0) - observed}
-    missed = [
-        f.title for f, gap in zip(MAIN.values(), gaps["the recipe"], strict=True) if abs(gap) > 1
-    ]
-    within = bool(evidence.misfit <= _OUTSIDE_MISFIT or len(missed) < _OUTSIDE_MISSES)
-    verdicts, removals = (verdicts, fitted.without) if within else ({}, {})
-    for names, typical in removals.items():
-        gaps[f"without {' or '.join(names) or 'any'}"] = typical[:N_MAIN] - observed
+    checked = feature_table(surrogate.observed, fitted.samples)
+    missed = checked.filter(~checked["reproduced"])["feature"].to_list()
+    within = evidence.misfit <= _OUTSIDE_MISFIT or len(missed) < _OUTSIDE_MISSES
+    if not within:
+        verdicts, fitted = {}, fitted._replace(without={})
     needed, possible, absent = (
         tuple(name for name in verdicts if verdicts[name] == verdict)
         for verdict in ("needed", "possible", "absent")
     )
-    either = tuple(names for names in removals if len(names) > 1)
+    either = tuple(names for names in fitted.without if len(names) > 1)
     chances = {name: evidence.chances.get((name,), 0) for name in possible}
     shown = [name for name in possible if history.get(name)]
-    part = f"This is the largest component, with {percent(n / graph.n_nodes)} of the nodes. "
+    answer = sentences.finding(needed, either, chances, shown, absent, missed)
     return Explanation(
-        finding=sentences.finding(needed, either, chances, shown, absent, missed)
-        if within
-        else sentences.outside(missed),
-        method=sentences.method(
-            simulations, evidence.sure, part * (n < graph.n_nodes), bool(history)
-        ),
+        finding=answer if within else sentences.outside(missed),
+        method=sentences.method(simulations, evidence.sure, n / graph.n_nodes, bool(history)),
         needed=needed,
         possible=possible,
         absent=absent,
         either=either,
         within_family=within,
         model=model,
-        table=_ingredient_table(verdicts, evidence, fitted.point, model, alternatives),
-        features=_feature_table(observed, samples),
-        gaps=gaps,
+        table=ingredient_table(verdicts, evidence, fitted, [model, *alternatives]),
+        features=checked,
+        gaps=gaps_of(surrogate.observed, fitted),
         gaps_simulated=fitted.simulated,
         alternatives=tuple(alternatives),
         graph=giant,
@@ -279,66 +266,3 @@ def _explicable_part(graph: Graph) -> Graph:
         )
     require_graph_fits(4 * giant.n_nodes, 4 * giant.n_edges, "fitting a recipe to the network")
     return giant
-
-
-def _verdicts(evidence: Evidence, fitted: Fit) -> dict[str, str]:
-    """Give each ingredient's verdict: the needed first, and then the others by falling chance."""
-    verdicts = {names[0]: "needed" for names in evidence.needed if len(names) == 1}
-    used = dict(zip(INGREDIENTS, strengths(fitted.point) > 0, strict=True))
-    for name in sorted(INGREDIENTS, key=lambda name: -evidence.chances[name,]):
-        is_open = used[name] or name in evidence.signs or evidence.chances[name,] >= POSSIBLE
-        verdicts.setdefault(name, "possible" if is_open else "absent")
-    return dict(sorted(verdicts.items(), key=lambda item: item[1] == "absent"))
-
-
-def _ingredient_table(
-    verdicts: dict[str, str],
-    evidence: Evidence,
-    point: Floats,
-    model: Recipe,
-    alternatives: list[Recipe],
-) -> "pl.DataFrame":
-    import polars as pl
-
-    rows = []
-    for name, verdict in verdicts.items():
-        parameter, sign = name, 1
-        if part := INGREDIENTS.get(name):
-            parameter, sign = max(part.strengths, key=lambda p: point[AXES[p]]), part.sign
-        values = [
-            sign * max(0.0, sign * getattr(r, parameter)) + 0.0 for r in (model, *alternatives)
-        ]
-        low, high = np.quantile(values, [0.05, 0.95])
-        ends = (min(low, values[0]), max(high, values[0])) if part else (math.nan, math.nan)
-        chance, worse = (
-            found.get((name,), math.nan) for found in (evidence.chances, evidence.worsening)
-        )
-        rows.append((name, verdict, chance, parameter, values[0], *ends, worse))
-    columns = [
-        "ingredient",
-        "verdict",
-        "chance",
-        "parameter",
-        "strength",
-        "low",
-        "high",
-        "worsening",
-    ]
-    words = ("ingredient", "verdict", "parameter")
-    return pl.DataFrame(
-        rows, {c: pl.String if c in words else pl.Float64 for c in columns}, orient="row"
-    )
-
-
-def _feature_table(observed: Floats, samples: Floats) -> "pl.DataFrame":
-    import polars as pl
-
-    low, median, high = np.quantile(samples, [0, 0.5, 1], axis=0)
-    values = {"observed": observed, "recipe": median, "low": low, "high": high}
-    return pl.DataFrame(
-        {
-            "feature": [feature.title for feature in MAIN.values()],
-            **{name: in_own_units(scaled).round(6) for name, scaled in values.items()},
-            "reproduced": np.abs(median - observed) <= 1,
-        }
-    )

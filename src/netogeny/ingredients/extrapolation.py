@@ -15,8 +15,9 @@ from netogeny.models.recipe.model import Recipe
 
 # Samples are taken at these shares of the largest size, so many at each.
 _LADDER, _SAMPLES = (1, 0.5, 0.25, 0.125), 8
-# The smallest sample has at least this many nodes for each neighbour of a node.
-_ROOM = 10
+# The smallest sample has at least this many nodes for each neighbour of a node, so that even a
+# recipe with very unequal sides has room for its edges.
+_ROOM = 15
 # Shrinking a recipe merges its groups, but leaves at least this many if it had them.
 _FEWEST_GROUPS = 8
 # The standard deviation, on a log scale, allowed for the recipe's not being the true process.

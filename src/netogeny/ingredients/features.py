@@ -125,7 +125,7 @@ def _mixing(k: Floats, around: Floats) -> list[float]:
     own = np.log(k) - (mean := share @ np.log(k))
     around, variance = around - mean, share @ own**2 + 0.01
     return [
-        share @ (own * around) / variance,
+        float(share @ (own * around) / variance),
         _mean(around[: n // 2]) / np.sqrt(variance),
         _mean(around[int(0.9 * n) :]) / np.sqrt(variance),
         _mean(around[int(0.99 * n) :]) / np.sqrt(variance),

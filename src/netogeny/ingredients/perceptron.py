@@ -31,9 +31,9 @@ class Perceptron(NamedTuple):
     def backward(self, slopes: list[Array], gradient: Array) -> list[Array]:
         """Carry a gradient in the outputs back: to the inputs, then to each layer's sums."""
         gradients = [gradient.astype(np.float32)]
-        for layer, slope in zip(self.layers[::-1], [*slopes[::-1], 1], strict=True):
+        for layer, slope in zip(self.layers[:0:-1], slopes[::-1], strict=True):
             gradients.append(gradients[-1] @ layer[:-1].T * slope)
-        return gradients[::-1]
+        return [gradients[-1] @ self.layers[0][:-1].T, *gradients[::-1]]
 
     def __call__(self, inputs: Array) -> Array:
         return self.forward(inputs)[0][-1]

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import chain
 
-from netogeny.core.phrases import counted, listed
+from netogeny.core.phrases import counted, listed, percent
 from netogeny.ingredients.evidence import CLEARLY_WORSE, LIKELY
 from netogeny.ingredients.features import MAIN
 from netogeny.ingredients.space import INGREDIENTS
@@ -57,15 +57,16 @@ def outside(missed: Sequence[str]) -> str:
     )
 
 
-def method(simulations: int, sure: float, part: str, has_history: bool) -> str:
-    """Say how the answer was reached. `part` says what was explained, if not the whole."""
+def method(simulations: int, sure: float, share: float, has_history: bool) -> str:
+    """Say how the answer was reached. `share` is that of the nodes in the largest component."""
+    part = f"This is the largest component, with {percent(share)} of the nodes. " * (share < 1)
     return (
         f"{part}Neural networks trained on simulations give each ingredient's chance from the "
         f"network's features{' and its history' * has_history}. One is needed if its chance is "
-        f"{sure:.2f} or more, or if it is {LIKELY} or more and the best recipe without it has a misfit "
-        f"worse by {CLEARLY_WORSE:g}. The recipe was fitted on an emulator, then corrected and "
-        f"checked with up to {counted(simulations, 'simulation')}. A needed ingredient is the best "
-        "account among those that the recipe has, not a proof of cause."
+        f"{sure:.2f} or more, or if it is {LIKELY} or more and the best recipe without it has a "
+        f"misfit worse by {CLEARLY_WORSE:g}. The recipe was fitted on an emulator, then corrected "
+        f"and checked with up to {counted(simulations, 'simulation')}. A needed ingredient is the "
+        "best account among those that the recipe has, not a proof of cause."
     )
 
 

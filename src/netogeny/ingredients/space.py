@@ -10,7 +10,7 @@ from netogeny.models.recipe.model import Recipe
 # Each parameter as a broken line through (coordinate, value). The corners are set so that equal
 # steps change a sample about equally: the last 1% of far links, say, matters as much as the rest.
 # The two sizes are fractions of the way, on a log scale, between the limits in `recipe_at`.
-_SCALES = {
+_SCALES: dict[str, dict[float, float]] = {
     "preference": {0: -10, 0.1: -4, 0.25: -1.2, 0.4: 0, 1: 1.6},
     "fitness": {0: 0, 1: 2.5},
     "activity": {0: 0, 1: 2.5},

@@ -5,6 +5,9 @@ its x coordinate, and the others its y. Weights are the leaves of a binary heap 
 entry of the heap holds the weight of a rectangle, and a run of places is a compact region.
 """
 
+from collections.abc import Callable
+from typing import Any, cast
+
 import numpy as np
 
 from netogeny.core.kernel import kernel, no_refcounts
@@ -12,6 +15,9 @@ from netogeny.core.types import Floats, Int32s
 
 X_BITS = {1: 2**62 - 1, 2: 2**62 // 3}
 """For each dimension, the bits of a place's number that belong to x: all, or every other one."""
+
+as_int64 = cast(Callable[[Any], int], np.int64)
+"""Widen a node's number or a literal, so that each kernel is compiled for one signature only."""
 
 
 def empty_heap(n: int) -> Floats:
@@ -71,7 +77,7 @@ def _weight_before(heap: Floats, place: int) -> float:
 def draw_between(heap: Floats, start: int, stop: int, u: float) -> int:
     """Turn a uniform number into a place from `start` up to `stop`, or -1 if none has weight."""
     low, high = _weight_before(heap, start), _weight_before(heap, stop)
-    place = _descend(heap, np.int64(1), low + u * (high - low))
+    place = _descend(heap, as_int64(1), low + u * (high - low))
     return place if start <= place < stop else -1
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from netogeny.core.draws import uniform
 from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.types import Array, Bools, Floats, Int32s, Int64s
-from netogeny.models.recipe.places import draw_between, draw_near, set_weight
+from netogeny.models.recipe.places import as_int64, draw_between, draw_near, set_weight
 from netogeny.models.sampling.edge_set import Layout, add, edge_code, holds
 from netogeny.models.sampling.neighbour_lists import link_rows
 
@@ -86,9 +86,9 @@ def grow(rules: Rules, state: State, own: Int64s, due: Int64s, team: Int32s) -> 
             source = _admit(state)
         else:
             # The weightiest nodes may have no one left to link to, so a failure tries anyone.
-            place = draw_between(state.heap, np.int64(0), n, _draw(rules, state))
+            place = draw_between(state.heap, as_int64(0), n, _draw(rules, state))
             anyone = failures > 0 or place < 0
-            source = _below(rules, state, born) if anyone else np.int64(state.occupant[place])
+            source = _below(rules, state, born) if anyone else as_int64(state.occupant[place])
         size = _team_size(rules, state, due)
         links = own[source] if is_new else 1
         for link in range(min(links, 1) if size else links):
@@ -99,7 +99,7 @@ def grow(rules: Rules, state: State, own: Int64s, due: Int64s, team: Int32s) -> 
             if not is_new and rules.mixing:
                 target = _compare_degrees(rules, state, source, target)
             if target < 0 and owed:  # The first two nodes are on opposite sides.
-                target = np.int64(source > 1 and not state.side[source])
+                target = as_int64(source > 1 and not state.side[source])
             if target < 0:
                 break
             _link(rules, state, source, target)
@@ -145,7 +145,7 @@ def _has_room(rules: Rules, state: State) -> bool:
 @kernel
 def _reweigh(state: State, node: int) -> None:
     weight = state.appeal[node] * state.pull[state.lists[node, 1]]
-    set_weight(state.heap, np.int64(state.place[node]), weight)
+    set_weight(state.heap, as_int64(state.place[node]), weight)
 
 
 @no_refcounts
@@ -179,7 +179,7 @@ def _is_free(rules: Rules, state: State, source: int, target: int, across: bool)
 @kernel
 def _neighbour(rules: Rules, state: State, node: int) -> int:
     start, degree = state.lists[node, 0], state.lists[node, 1]
-    return np.int64(state.pool[start + _below(rules, state, degree)])
+    return as_int64(state.pool[start + _below(rules, state, degree)])
 
 
 @no_refcounts
@@ -188,7 +188,7 @@ def _share_neighbour(rules: Rules, state: State, u: int, v: int) -> bool:
     """Look for a common neighbour among the first few of the node that has fewer."""
     u, v = (u, v) if state.lists[u, 1] <= state.lists[v, 1] else (v, u)
     for i in range(min(state.lists[u, 1], 2 * _LOOKED_AT)):
-        if _linked(rules, state, np.int64(state.pool[state.lists[u, 0] + i]), v):
+        if _linked(rules, state, as_int64(state.pool[state.lists[u, 0] + i]), v):
             return True
     return False
 
@@ -201,7 +201,7 @@ def _follow(rules: Rules, state: State, source: int, guide: int, across: bool) -
     looks, offset = min(degree, _LOOKED_AT), _draw(rules, state)
     chosen, total = -1, 0.0
     for look in range(looks):
-        node = np.int64(state.pool[start + int((look + offset) * degree / looks) % degree])
+        node = as_int64(state.pool[start + int((look + offset) * degree / looks) % degree])
         if _is_free(rules, state, source, node, across):
             weight = state.appeal[node] * state.pull[state.lists[node, 1]]
             total += weight
@@ -227,7 +227,7 @@ def _choose(rules: Rules, state: State, source: int) -> int:
             if target >= 0:
                 return target
 
-    home, level, near_tries = np.int64(state.place[source]), np.int64(0), 0
+    home, level, near_tries = as_int64(state.place[source]), as_int64(0), 0
     if _draw(rules, state) < rules.nearness:
         while rules.window << level <= degree + 1:
             level += 1
@@ -247,9 +247,9 @@ def _choose(rules: Rules, state: State, source: int) -> int:
             start, stop = (state.bounds[group], state.bounds[group + 1]) if inside else (0, n)
             place = draw_between(state.heap, start, stop, u)
         else:
-            place, avoiding = np.int64(state.place[int(u * counts[_BORN])]), False
+            place, avoiding = as_int64(state.place[int(u * counts[_BORN])]), False
         if place >= 0:
-            target = np.int64(state.occupant[place])
+            target = as_int64(state.occupant[place])
             if _is_free(rules, state, source, target, across) and not (
                 avoiding and _share_neighbour(rules, state, source, target)
             ):
@@ -294,7 +294,7 @@ def _gather(rules: Rules, state: State, due: Int64s, team: Int32s, size: int) ->
     """Bring a team of two up to `size`, with newcomers where they are due, and link every pair."""
     counts, members = state.counts, 2
     for _ in range(2, size):
-        host = np.int64(team[_below(rules, state, members)])
+        host = as_int64(team[_below(rules, state, members)])
         across = _draw(rules, state) < rules.sides
         born = counts[_BORN]
         is_new = born < len(state.place) and counts[_MADE] >= due[born]
@@ -307,11 +307,11 @@ def _gather(rules: Rules, state: State, due: Int64s, team: Int32s, size: int) ->
             continue
         for i in range(members):
             owed = is_new and rules.connected and not state.lists[node, 1]
-            mate = np.int64(team[i])
+            mate = as_int64(team[i])
             if (owed or _has_room(rules, state)) and _is_free(rules, state, node, mate, across):
                 _link(rules, state, node, mate)
         if is_new and rules.connected and not state.lists[node, 1]:
-            _link(rules, state, node, np.int64(not state.side[node]))
+            _link(rules, state, node, as_int64(not state.side[node]))
         _reweigh(state, node)
         team[members] = node
         members += 1

@@ -53,7 +53,7 @@ def _sample(result: Explanation, *, ax: "Axes") -> "Axes":
 
 def _ingredients(result: Explanation) -> Table:
     rows = []
-    for name, verdict, chance, parameter, strength, low, high, worse in result.table.rows():
+    for name, verdict, parameter, strength, low, high, chance, worse in result.table.rows():
         setting = f"{parameter}={strength:g}" if strength else "off"
         spread = span((low, high), 2) if strength else None
         rows.append((name, verdict, round(chance, 2), setting, spread, round(worse, 1)))
