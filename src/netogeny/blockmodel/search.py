@@ -50,6 +50,8 @@ _SETTLED = 0.002
 _FINER = 4
 # A level with fewer nodes gets upper levels for only one partition on its path.
 _SMALL = 40
+# Larger partitions on a path are tried only if their numbers of blocks differ by this factor.
+_SPACING = 1.4
 # Prices are a dense matrix, so a hierarchy with more blocks at its second level is not refined.
 _MOST_PRICED = 3000
 
@@ -104,16 +106,37 @@ def _merge_down(graph: Multigraph, one_block: float, rng: np.random.Generator) -
 
 
 def _best_on(path: list[Int32s], graph: Multigraph, rng: np.random.Generator) -> Hierarchy:
-    """Walk back up the path while that helps, since upper levels make more blocks affordable."""
+    """Walk back up the path while that helps, since upper levels make more blocks affordable.
+
+    At an upper level the candidates get quick hierarchies and only the winner a full search, or
+    the work would multiply from level to level.
+    """
     patience = 2 if graph.classes else 1 if graph.n >= _SMALL else 0
+    above = fit if graph.classes else _quick_fit
     found: list[Hierarchy] = []
     for block in reversed(path):
-        level = level_of(graph, block, int(block.max()) + 1)
-        found.append([level, *fit(next_level(level.blocks), rng)])
+        count = int(block.max()) + 1
+        if found and _SMALL < count < _SPACING * found[-1][0].blocks.n:
+            continue
+        level = level_of(graph, block, count)
+        found.append([level, *above(next_level(level.blocks), rng)])
         lengths = [total_length(levels) for levels in found]
         if len(found) - 1 - lengths.index(min(lengths)) >= patience:
             break
-    return min(found, key=total_length)
+    best = min(found, key=total_length)
+    if graph.classes or best[0].blocks.n < _SMALL:
+        return best
+    return min(best, [best[0], *fit(next_level(best[0].blocks), rng)], key=total_length)
+
+
+def _quick_fit(graph: Multigraph, rng: np.random.Generator) -> Hierarchy:
+    """Take the last partition of each level's path, without walking back."""
+    whole = [level_of(graph, np.zeros(graph.n, np.int32), 1)]
+    if graph.n <= 2:
+        return whole
+    block = _merge_down(graph, total_length(whole), rng)[-1]
+    level = level_of(graph, block, int(block.max()) + 1)
+    return min(whole, [level, *_quick_fit(next_level(level.blocks), rng)], key=total_length)
 
 
 def _improved(
