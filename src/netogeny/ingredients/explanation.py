@@ -49,8 +49,8 @@ _SIMULATIONS, _SMALL = 400, 12_000
 # The network itself is measured up to this many times, at up to this cost in all.
 _LOOKS, _LOOKING = 8, 400_000
 # A network is outside the family if the emulator's best misfit is above this and the fitted recipe
-# misses at least this many main features. Chosen between the tuning networks and regular designs.
-_OUTSIDE_MISFIT, _OUTSIDE_MISSES = 25, 3
+# misses at least this many main features. Real networks that were tuned on stay under 20.
+_OUTSIDE_MISFIT, _OUTSIDE_MISSES = 40, 3
 
 BRIEF_BUDGET = 700_000
 """A `budget` for a quick answer, with the same verdicts and a rougher fit."""

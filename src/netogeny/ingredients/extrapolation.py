@@ -38,6 +38,8 @@ class Estimate(Result):
         The estimate, and the ends of its error bar.
     """
 
+    view = "explanation"
+
     finding: str
     method: str
     measure: str

@@ -153,7 +153,7 @@ def _triangles(k: Floats, local: Floats) -> list[float]:
     excess = np.log((local @ pairs / max(pairs.sum(), 1) + few) / (min(chance, 1) + few))
     two, three = local[k >= 2], local[k >= 3]
     return [
-        np.arcsinh(excess),
+        float(np.arcsinh(excess)),
         np.sqrt(_mean(two[: len(two) // 2])),
         np.sqrt(_mean(local[int(0.9 * n) :])),
         np.sqrt(_mean(local[int(0.99 * n) :])),

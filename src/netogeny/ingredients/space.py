@@ -51,7 +51,7 @@ INGREDIENTS = {
     "preference": Ingredient("hubs attract more links", ("preference",)),
     "saturation": Ingredient("nodes take only so many links", ("preference",), sign=-1),
     "fitness": Ingredient(
-        "some nodes are by nature more attractive", ("fitness", "activity", "passive")
+        "some nodes are by nature more active or attractive", ("fitness", "activity", "passive")
     ),
     "ageing": Ingredient("old nodes fade", ("ageing",)),
     "nearness": Ingredient(

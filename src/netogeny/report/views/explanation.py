@@ -32,7 +32,9 @@ def _explanation(result: Explanation) -> Section:
     ]
     if result.within_family:
         blocks.append(_ingredients(result))
-    blocks += [_features(result), Text(f"A stand-in that generate takes: {result.model.spec}")]
+    # With spaces the line breaks between settings, and inside quotes it can still be pasted.
+    spec = result.model.spec.replace(",", ", ")
+    blocks += [_features(result), Text(f'For a stand-in: netogeny generate "{spec}"')]
     if is_drawable(result.graph):
         blocks += [
             Figure(partial(network, result.graph), "The network.", (5.0, 4.0)),
@@ -56,7 +58,7 @@ def _ingredients(result: Explanation) -> Table:
     for name, verdict, parameter, strength, low, high, chance, worse in result.table.rows():
         setting = f"{parameter}={strength:g}" if strength else "off"
         spread = span((low, high), 2) if strength else None
-        rows.append((name, verdict, round(chance, 2), setting, spread, round(worse, 1)))
+        rows.append((name, verdict, _chance(chance), setting, spread, round(worse, 1)))
     return Table(
         ["ingredient", "verdict", "chance", "in the recipe", "range", "worse without"],
         rows,
@@ -64,6 +66,10 @@ def _ingredients(result: Explanation) -> Table:
         "The last column is the rise in misfit: 1 is one feature's tolerance.",
         frozenset((i, j) for i, row in enumerate(rows) if row[1] == "needed" for j in (0, 1)),
     )
+
+
+def _chance(chance: float) -> str | float:
+    return "> 0.99" if chance > 0.99 else "< 0.01" if chance < 0.01 else round(chance, 2)
 
 
 def _features(result: Explanation) -> Table:
