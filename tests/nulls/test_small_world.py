@@ -71,3 +71,9 @@ def test_too_few_samples_and_two_sides_give_no_verdict():
     assert "19 samples" in ng.small_world(graph, samples=10, rng=1).undefined_because
     pairs = np.random.default_rng(1).integers(40, size=(300, 2)) + np.array([0, 40])
     assert "bipartite" in ng.small_world(pairs, samples=3, rng=1).undefined_because
+
+
+def test_a_star_shows_no_rounding_and_says_why_a_ratio_is_missing():
+    star = ng.small_world([(0, v) for v in range(1, 1001)], samples=99, rng=1)
+    assert star.position == star.linear_position == 0
+    assert "no ratio of clustering" in " ".join(repr(star).split())

@@ -107,3 +107,9 @@ def test_chance_agreement_matches_a_sum_over_pairs():
         *pairs[linked].T, np.ones(linked.sum()), hidden[linked], np.zeros(12, int), half
     )
     assert found == pytest.approx([np.average(half[pairs].prod(axis=1), weights=counts)])
+
+
+def test_pieces_do_not_deny_the_groups_of_the_largest(data):
+    found = ng.community_structure(ng.read(data / "networks" / "netscience.gml"), samples=19, rng=1)
+    assert found.finding.startswith("It is unclear") and "piece, of 379 nodes" in found.finding
+    assert "NEWMAN, M" in found.largest["hub_name"]

@@ -109,3 +109,10 @@ def test_road_junctions_are_not_called_hubs(data):
     found = rich_club(ng.read(data / "networks" / "euroroad.edges"), samples=39, rng=1)
     assert found.finding.startswith("The better-connected nodes form a rich club")
     assert found.finding.endswith("mean degree of 2.4.")
+
+
+def test_members_with_numbers_for_labels_go_by_their_names():
+    pairs = np.r_[ng.ErdosRenyi(100, c=2).sample(rng=1).edges, list(combinations(range(8), 2))]
+    named = ng.Graph.from_edges(pairs, 100, node_attributes={"name": [f"N{v}" for v in range(100)]})
+    found = rich_club(named, samples=39, rng=1)
+    assert sorted(found.members) == list(range(8)) and f"are N{found.members[0]}," in repr(found)

@@ -10,7 +10,7 @@ import numpy as np
 
 from netogeny.centrality.excess import ENOUGH_TO_RANK, FLAG_LEVEL, DegreeClasses, excesses
 from netogeny.centrality.scoring import CENTRALITIES, Scoring
-from netogeny.centrality.wording import display_names, finding, method
+from netogeny.centrality.wording import finding, method
 from netogeny.core.checks import Whole
 from netogeny.core.errors import NotApplicableError
 from netogeny.core.export import distinct_names, series
@@ -20,6 +20,7 @@ from netogeny.core.seeds import as_generator
 from netogeny.core.significance import affordable
 from netogeny.core.types import Array, Floats, GraphLike, Seed
 from netogeny.measures.degrees import degrees
+from netogeny.measures.node_values import display_names
 from netogeny.measures.paths.float_lanes import WIDTH
 from netogeny.measures.paths.sources import SOURCES
 from netogeny.measures.projection import with_sides

@@ -6,26 +6,14 @@ from typing import TYPE_CHECKING
 
 from netogeny.centrality.excess import ENOUGH_TO_RANK, FLAG_LEVEL
 from netogeny.centrality.scoring import CENTRALITIES, Scoring
-from netogeny.core.export import python_values
 from netogeny.core.graph import Graph
 from netogeny.core.phrases import listed, number
-from netogeny.core.types import Array
 
 if TYPE_CHECKING:
     import polars as pl
 
 _NAMED = 3  # How many nodes a finding names.
 _FAR = 2  # The ratio from which "more" becomes "far more".
-
-
-def display_names(graph: Graph, nodes: Array) -> list[str]:
-    """Name some nodes. A node whose label is only a number goes by its ``name`` or ``label``."""
-    names = [str(label) for label in graph.names[nodes].tolist()]
-    column = next((c for c in graph.node_attributes if str(c).lower() in ("name", "label")), None)
-    if column is None:
-        return names
-    better = python_values(graph.node_attributes[column][nodes])
-    return [str(b) if a.isdecimal() and b else a for a, b in zip(names, better, strict=True)]
 
 
 def finding(leaders: "pl.DataFrame", counts: Mapping[str, int], nodes: int, rough: bool) -> str:

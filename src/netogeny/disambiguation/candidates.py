@@ -20,6 +20,7 @@ from netogeny.core.significance import LEVEL, affordable, ratio
 from netogeny.core.types import Array, Floats, GraphLike, Seed
 from netogeny.disambiguation.planting import trial
 from netogeny.disambiguation.scores import Suspects, conflations, duplicates
+from netogeny.measures.node_values import display_names
 from netogeny.measures.projection import with_sides
 from netogeny.models.static.configuration import Configuration
 from netogeny.nulls.degree_nulls import ENOUGH_TO_RANK, measure_nulls
@@ -163,7 +164,7 @@ def disambiguate(
     of_pairs = {"degree": k[u], "other_degree": k[v], "shared": pairs.counts[:top]}
     of_nodes = {"degree": k[w], "camp": nodes.counts[:top, 0], "other_camp": nodes.counts[:top, 1]}
     return Disambiguation(
-        _finding(pairs, nodes, highest, precisions, names, null.description),
+        _finding(pairs, nodes, highest, precisions, graph, null.description),
         _table({"node": names[u], "other": names[v]}, of_pairs, pairs.score[:top], highest[:, 0]),
         _table({"node": names[w]}, of_nodes, nodes.score[:top], highest[:, 1]),
         *precisions,
@@ -214,14 +215,14 @@ def _finding(
     nodes: Suspects,
     highest: Floats,
     precisions: tuple[float, float],
-    names: Array,
+    graph: Graph,
     against: str,
 ) -> str:
     def clause(suspects: Suspects, nulls: Floats, noun: str, doubt: str) -> str:
         count = int(np.count_nonzero(_p_values(suspects.score, nulls) <= LEVEL))
         if not count:
             return f"no {noun} stands out as possibly {doubt}"
-        first = " and ".join(map(str, names[suspects.nodes[0]].tolist()))
+        first = " and ".join(display_names(graph, suspects.nodes[0]))
         return f"{counted(count, noun)} could be {doubt} ({'above all, ' * (count > 1)}{first})"
 
     if len(highest) < ENOUGH_TO_RANK:

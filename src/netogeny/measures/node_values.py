@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from netogeny.core.checks import OneOf
-from netogeny.core.export import distinct_names
+from netogeny.core.export import distinct_names, python_values
 from netogeny.core.graph import Graph
 from netogeny.core.types import Array, Bools, Floats, Int32s
 
@@ -169,3 +169,13 @@ def _is_known(value: Any) -> bool:
         return bool(value.strip())
     # NaN differs from itself, and pandas' NA is neither equal nor unequal.
     return value is not None and ((same := value == value) is True or same is np.True_)
+
+
+def display_names(graph: Graph, nodes: Array) -> list[str]:
+    """Name some nodes. A node whose label is only a number goes by its ``name`` or ``label``."""
+    names = [str(label) for label in graph.names[nodes].tolist()]
+    column = next((c for c in graph.node_attributes if str(c).lower() in ("name", "label")), None)
+    if column is None:
+        return names
+    better = python_values(graph.node_attributes[column][nodes])
+    return [str(b) if a.isdecimal() and b else a for a, b in zip(names, better, strict=True)]

@@ -121,7 +121,7 @@ class SmallWorld(Result):
         amount = f"{times:,.{2 if times < 10 else 0}f} times" if times > 0 else "more than"
         clustering = f"it has {amount} the average clustering of {self.null}"
         if not self.clustered:
-            return f"Not a small world: {clustering}, and it takes {_CLUSTERED} times."
+            return f"Not a small world: {clustering}, where one has {_CLUSTERED} times or more."
         own, theirs, lattice = (
             number(value, 3)
             for value in (self.mean_distance, self.random_distance, self.lattice_distance)
@@ -138,7 +138,8 @@ class SmallWorld(Result):
                 "A borderline small world, on which conventions disagree. Against random graphs "
                 f"alone, as Watts and Strogatz judged, it is one: {clustering}, and "
                 f"{self.distance_ratio:,.1f} times their distances. Placed between them and a "
-                f"lattice it is not: by ratio, {distance} is no nearer {theirs} than {lattice}."
+                f"lattice it is not: by ratio, {distance} is no nearer {theirs} than {lattice}, "
+                f"which is {self.lattice_distance / self.mean_distance:,.1f} times its own."
             )
         return f"Not a small world: {clustering}, but {distance} is nearer {lattice} than {theirs}."
 
@@ -215,6 +216,8 @@ def small_world_of(
     giant = graph.degrees[components(graph) == 0]
     own, random, width = distance["observed"], distance["mean"], widening(graph)
     lattice = lattice_distance(len(giant), giant.mean(), width) if graph.n_edges else math.nan
+    if math.isclose(own, random):  # The mean of equal values can differ from them by rounding.
+        random = own
     # Where the lattice is no longer than the random graphs, there is no scale between them.
     apart = lattice > random
     position = math.log(own / random) / math.log(lattice / random) if apart else math.nan

@@ -18,6 +18,7 @@ from netogeny.core.significance import LEVEL, standing
 from netogeny.core.types import Array, Floats, GraphLike, Int32s, Seed
 from netogeny.measures.communities import best_modularity, communities, modularity
 from netogeny.measures.connectivity import components
+from netogeny.measures.node_values import display_names
 from netogeny.measures.projection import with_sides
 from netogeny.measures.weighted_adjacency import edge_weights, weighted_simple
 from netogeny.models.rewiring.constraints import Keep
@@ -74,7 +75,8 @@ class CommunityStructure(Result):
     resolution : float
         The resolution of the partition.
     largest : polars.DataFrame
-        The ten largest communities: `nodes`, share of edge ends that stay `inside`, and `hub`.
+        The ten largest communities: `nodes`, share of edge ends that stay `inside`, and `hub`,
+        whose `hub_name` is its ``name`` if its label is a number.
     partition, labels : numpy.ndarray
         Each node's community, as `communities` gives it, and its label. `table` has both.
     null_modularities : numpy.ndarray
@@ -280,9 +282,9 @@ def _finding(
     measured = not math.isnan(borders.sharpness)
     if not count:
         return "The network has no edges, and so no communities."
+    main = np.count_nonzero(np.bincount(partition[piece == 0]))
     if verdict in ("strong", "weak"):
         opening = f"The network has {verdict} community structure"
-        main = np.count_nonzero(np.bincount(partition[piece == 0]))
         if (borders.resolution > resolution and borders.count > _SAME_COUNT * count) or (
             borders.resolution < resolution and _SAME_COUNT * borders.count < main
         ):
@@ -305,10 +307,17 @@ def _finding(
             "overlap, nest or are themselves spatial."
         )
     if pieces > 1 and (pieces == count or is_in_pieces(graph)):
-        return (
-            f"The network falls into {pieces:,} separate pieces, which raise its modularity "
-            f"whatever made them and are no evidence of groups: {scores}."
+        falls = (
+            f"its edges fall into {pieces:,} separate pieces, which raise its modularity whatever "
+            "made them"
         )
+        if main > 1 and verdict == "inconclusive":
+            return (
+                f"It is unclear whether the network has groups, as {falls}. It has {scores}. The "
+                f"largest piece, of {np.count_nonzero(piece == 0):,} nodes, divides into {main:,} "
+                "communities: test that piece alone."
+            )
+        return f"No groups are shown, as {falls}: {scores}."
     if count == 1:
         return "There are no communities: no split was found that beats the whole as one group."
     if verdict == "none":
@@ -319,10 +328,10 @@ def _finding(
         return f"The network is tree-like, so its communities are branches, not groups: {scores}."
     doubt = "its communities do not clearly predict edges that were hidden from the search"
     if measured:
-        doubt = f"its borders may be sharp or blurred ({sharpness}, where groups exceed {SHARP})"
+        doubt = f"its borders may be sharp or blurred ({sharpness}; groups clearly exceed {SHARP})"
     return (
-        f"It is unclear whether the network has groups or only local links. The best split has "
-        f"{scores}, but {doubt}."
+        "The network divides better than by chance, but it is unclear whether it has groups or "
+        f"only local links. The best split has {scores}, but {doubt}."
     )
 
 
@@ -341,5 +350,6 @@ def _largest(graph: Graph, weights: Floats | None, partition: Int32s, count: int
             "nodes": np.bincount(partition)[:shown],
             "inside": inside / np.bincount(partition, strength)[:shown],
             "hub": series(graph.names[hubs]),
+            "hub_name": pl.Series(display_names(graph, np.array(hubs, int)), dtype=pl.String),
         }
     )

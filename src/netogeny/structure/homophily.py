@@ -32,6 +32,8 @@ Verdict = Literal["strong", "moderate", "weak", "none", "heterophily", "undefine
 _ENOUGH_TO_RANK = 39  # Fewer samples cannot give a two-sided Monte Carlo p-value of 0.05.
 _MODERATE, _STRONG = 0.1, 0.3  # Conventions for the excess of assortativity over chance.
 _MOST_ROWS, _BINS = 1000, 12  # Of the table, for categories and for numbers.
+# What sentences call values that were given without a name.
+_UNNAMED = "the attribute"
 
 
 @dataclass(frozen=True)
@@ -165,7 +167,7 @@ class Attribute:
     """The values of a network's nodes, as numbers `x`: codes of categories, or NaN if unknown."""
 
     def __init__(self, graph: Graph, attribute: NodeValues, kind: Kind | None = None) -> None:
-        self.name = attribute if isinstance(attribute, str) else "the attribute"
+        self.name = attribute if isinstance(attribute, str) else _UNNAMED
         values = node_values(graph, attribute, "attribute")
         known = is_known(values)
         self.missing = int(np.count_nonzero(~known))
@@ -211,11 +213,12 @@ def judge_homophily(values: Attribute, drawn: Sequence[float], null: Configurati
     if not math.isnan(same):
         shares = f"{same:.0%} of edges join equal values, against {expected:.0%} by chance"
         scores = f"{shares} (assortativity {among.observed:z.2f}; {test})"
+    name = values.name if values.name == _UNNAMED else repr(values.name)
     opening = {
-        "none": f"There is no evidence that linked nodes are alike in {values.name}",
-        "heterophily": f"Linked nodes differ in {values.name} more than their degrees explain",
-        "undefined": f"Homophily in {values.name} is undefined",
-    }.get(verdict, f"Linked nodes show {verdict} homophily in {values.name}")
+        "none": f"There is no evidence that linked nodes are alike in {name}",
+        "heterophily": f"Linked nodes differ in {name} more than their degrees explain",
+        "undefined": f"Homophily in {name} is undefined",
+    }.get(verdict, f"Linked nodes show {verdict} homophily in {name}")
     left_out = f", leaving out {counted(values.missing, 'node')} with no value"
     return Homophily(
         finding=f"{opening}: {because or scores}.",
@@ -236,7 +239,7 @@ def judge_homophily(values: Attribute, drawn: Sequence[float], null: Configurati
         edges_left_out=graph.n_edges - len(edges),
         table=table,
         method=(
-            f"Newman's assortativity coefficient of {values.name}, taken as {values.kind}, was "
+            f"Newman's assortativity coefficient of {name}, taken as {values.kind}, was "
             f"compared with that of {len(drawn):,} {null.description} by a two-sided "
             f"{'Monte Carlo test' if ranked else 't-test'}{left_out * bool(values.missing)}."
         ),

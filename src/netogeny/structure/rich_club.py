@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +14,7 @@ from netogeny.core.graph import Graph
 from netogeny.core.phrases import counted, number, p_value_text
 from netogeny.core.result import Result
 from netogeny.core.types import GraphLike, Int64s, Seed
+from netogeny.measures.node_values import display_names
 from netogeny.measures.projection import with_sides
 from netogeny.measures.registry import register_measure
 from netogeny.models.rewiring.constraints import Keep
@@ -53,6 +54,8 @@ class RichClub(Result):
         a `p_value`, which allows for the number of clubs, and a `verdict`.
     members : tuple
         The labels of the rich club that stands out most, by falling degree. Empty if none does.
+    member_names : tuple of str
+        The same nodes as a report names them: by their ``name`` if their label is a number.
     samples : int
         The number of random networks.
 
@@ -73,6 +76,7 @@ class RichClub(Result):
     verdict: str
     table: "pl.DataFrame"
     members: tuple[Any, ...]
+    member_names: tuple[str, ...] = field(repr=False)
     samples: int
     method: str
 
@@ -172,13 +176,14 @@ def judge_rich_club(graph: Graph, nulls: Sequence[Int64s], against: str) -> Rich
     more = [r for r in rows if r["verdict"] == "higher" and r["edges"] > _NOTABLE * r["expected"]]
     fewer = [r for r in rows if r["verdict"] == "lower" and _NOTABLE * r["edges"] < r["expected"]]
     rich, apart = (max(found, key=_deviance, default=None) for found in (more, fewer))
-    members = graph.names[_by_falling_degree(graph)[: rich["nodes"] if rich else 0]]
+    members = _by_falling_degree(graph)[: rich["nodes"] if rich else 0]
     verdicts, mean = {row["verdict"] for row in rows}, 2 * graph.n_edges / sizes[0]
     return RichClub(
         finding=_finding(rich, apart, verdicts, len(nulls), against, mean),
         verdict=("mixed" if apart else "rich club") if rich else "hubs apart" if apart else "none",
         table=table,
-        members=tuple(members.tolist()),
+        members=tuple(graph.names[members].tolist()),
+        member_names=tuple(display_names(graph, members)),
         samples=len(nulls),
         method=(
             "The edges among the nodes above each degree, up to a fifth of the linked nodes, were "

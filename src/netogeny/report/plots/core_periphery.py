@@ -43,9 +43,7 @@ def rich_club_curve(found: "RichClub", *, ax: "Axes | None" = None) -> "Axes":
     >>> rich_club_curve(ng.rich_club(ng.example("karate"), rng=1)).get_xscale()
     'log'
     """
-    ax = axes(
-        ax, "least degree in the club", "edges in the club / mean of random networks", log="x"
-    )
+    ax = axes(ax, "least degree in the club", "edges in the club / random mean", log="x")
     table = found.table.filter(found.table["null_mean"].fill_nan(0) > 0)
     table = table.filter(table["nodes"] >= min(_SMALLEST_CLUB, found.table["nodes"][0] // 10))
     least, mean = table["degree"].to_numpy() + 1, table["null_mean"].to_numpy()

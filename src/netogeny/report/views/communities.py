@@ -39,7 +39,7 @@ def _communities(found: CommunityStructure) -> Section:
         }
     largest = Table(
         ["community", "nodes", "links staying inside", "best-connected node"],
-        [(i, nodes, f"{inside:.0%}", str(hub)) for i, nodes, inside, hub in found.largest.rows()],
+        [(i, nodes, f"{inside:.0%}", hub) for i, nodes, inside, _, hub in found.largest.rows()],
         "The largest communities.",
     )
     return Section(

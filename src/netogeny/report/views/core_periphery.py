@@ -21,7 +21,7 @@ def _rich_club(found: RichClub) -> Section:
         Figure(partial(rich_club_curve, found), "The normalised rich-club coefficient."),
     ]
     if found.members:
-        names = [str(member) for member in found.members[:_MEMBERS_SHOWN]]
+        names = list(found.member_names[:_MEMBERS_SHOWN])
         if others := len(found.members) - len(names):
             names.append(f"{others:,} more")
         blocks.append(Text(f"The club's members, by falling degree, are {listed(names)}."))

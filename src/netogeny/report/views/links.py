@@ -27,7 +27,8 @@ def _links(found: LinkPrediction) -> Section:
     blocks += [
         Figure(
             partial(link_roc, found),
-            "Hidden edges found as more pairs of any degrees are guessed, with the AUC.",
+            "Hidden edges found as more pairs are guessed, with the AUC over any pair. Unequal "
+            "degrees alone lift these curves, so the finding compares pairs of like degrees.",
         ),
         Table(
             [
