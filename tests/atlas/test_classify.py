@@ -96,3 +96,13 @@ def test_mistakes_are_named():
         ng.build_atlas([nx.path_graph(20)] * 3, "aab")
     with pytest.raises(ValueError, match="kinds must have 3 entries; got 2"):
         ng.build_atlas([nx.path_graph(20)] * 3, "ab")
+
+
+@pytest.mark.parametrize("name", ["atlas.xlsx", "atlas.parquet", "semicolons.csv"])
+def test_an_atlas_is_read_as_a_spreadsheet_saves_it(name, tmp_path):
+    atlas, path = as_atlas(None), tmp_path / name
+    if name.endswith("csv"):
+        path.write_text(atlas.table.write_csv(separator=";", decimal_comma=True) + "\n", "utf-8")
+    else:
+        atlas.save(path)
+    assert as_atlas(path).table.equals(atlas.table)

@@ -139,3 +139,14 @@ def test_an_interrupted_survey_computes_only_what_is_left(folder, tmp_path, monk
 def test_mistakes_are_named(options, message):
     with pytest.raises(ValueError, match=message):
         ng.survey(**{"networks": RINGS} | options)
+
+
+def test_groups_as_people_type_them(tmp_path):
+    names = ["zoe\u0308", *"bcdefgh"]
+    labels = ["ring", "ring", "ring", "NA", "hub", "hub", "hub", "HUB"]
+    rows = zip(["zo\u00eb", *names[1:]], labels, strict=True)
+    (path := tmp_path / "groups.csv").write_text("".join(f"{n},{g}\n" for n, g in rows), "utf-8")
+    networks = dict(zip(names, RINGS[:4] + HUBS[:4], strict=True))
+    found = ng.survey(networks, path, basic=True, samples=2, rng=1)
+    assert found.table["group"].to_list() == [*labels[:3], None, *labels[4:]]
+    assert found.finding.endswith("for 1. Groups of under 3 networks were not tested: 'HUB'.")

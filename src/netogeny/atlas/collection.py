@@ -19,6 +19,9 @@ from netogeny.core.result import Result
 from netogeny.core.seeds import as_generator
 from netogeny.core.types import Floats, GraphLike, Int64s, Seed
 from netogeny.io.convert import as_graph
+from netogeny.io.options import Options, blaming
+from netogeny.io.reading import read_table
+from netogeny.io.tables.spelling import numbers
 from netogeny.measures.summary import measure
 
 MEASURES = (
@@ -30,6 +33,7 @@ OTHER = "other"
 
 _TEXTS = ("name", "kind", "family", "credit")
 _TRAIT_COLUMNS = [f"trait_{name}" for name in TRAITS]
+_COLUMNS = (*_TEXTS, *MEASURES, *_TRAIT_COLUMNS)
 # The powers that calibration tries, from very cautious chances to the scores as they are.
 _SHARPNESSES = np.linspace(0.1, 1, 19)
 # Calibration refits the atlas once for each of this many folds, at most.
@@ -60,7 +64,7 @@ class Atlas(Result):
     table: pl.DataFrame
 
     def __post_init__(self) -> None:
-        if missing := [c for c in (*_TEXTS, *MEASURES, *_TRAIT_COLUMNS) if c not in self.table]:
+        if missing := [c for c in _COLUMNS if c not in self.table]:
             raise ValueError(f"this is no atlas: it has no column {missing[0]!r}")
         if not np.isfinite(self.traits).all():
             raise ValueError("every trait of an atlas must be a number")
@@ -68,7 +72,7 @@ class Atlas(Result):
             raise ValueError("an atlas needs at least two kinds, and two networks of each")
 
     def save(self, path: PathLike) -> None:
-        """Write the table as a CSV file, which `classify` takes as its `atlas`."""
+        """Write the table as CSV, Parquet or a workbook, which `classify` takes as its `atlas`."""
         from netogeny.io.writing import write_table
 
         write_table(self.table, path)
@@ -190,13 +194,18 @@ def _shipped() -> Atlas:
 
 
 def _read(path: PathLike) -> Atlas:
-    with Path(path).open("rb") as file:
-        try:
-            table = pl.read_csv(file, infer_schema=False)
-        except pl.exceptions.PolarsError as error:
-            raise ValueError(f"{path} is no atlas: {error}") from None
-    numbers = pl.exclude(_TEXTS).cast(pl.Float64, strict=False)
-    return Atlas(table.with_columns(numbers).with_columns(pl.col(pl.String).fill_null("")))
+    options = Options(header=True, comments="")
+    with blaming(str(path)):
+        table = read_table(path, options)
+        given = {table.name(place).lower(): cells for place, cells in enumerate(table.columns)}
+        columns = {
+            name: given[name].cast(pl.String).fill_null("")
+            if name in _TEXTS
+            else numbers(given[name], table.where, separator=table.separator).cast(pl.Float64)
+            for name in _COLUMNS
+            if name in given
+        }
+        return Atlas(pl.DataFrame(columns))
 
 
 def _measured(task: tuple[str, GraphLike, np.random.Generator]) -> dict[str, float]:

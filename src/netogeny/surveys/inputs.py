@@ -6,11 +6,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
+from unicodedata import normalize
 
 from netogeny.core.files import PathLike
 from netogeny.core.types import GraphLike
 from netogeny.io.options import Options
 from netogeny.io.reading import read_table
+from netogeny.io.tables.spelling import NO_VALUE
 
 Networks: TypeAlias = PathLike | Iterable[GraphLike] | Mapping[Any, GraphLike]
 Groups: TypeAlias = PathLike | Iterable[Any] | Mapping[Any, Any]
@@ -68,7 +70,10 @@ def read_groups(groups: Groups) -> Mapping[str, str] | list[str | None]:
     }
     for name, count in Counter(name for name, _ in pairs).items():
         if count > 1:
-            raise ValueError(f"the table of groups puts {name!r} in {count} groups")
+            raise ValueError(
+                f"the table of groups puts {name!r} in {count} groups; its first column must name "
+                "each network once"
+            )
     return dict(pairs)
 
 
@@ -80,6 +85,9 @@ def groups_of(
         if len(groups) != len(names):
             raise ValueError(f"groups must have {len(names):,} entries; got {len(groups):,}")
         return groups
+    # macOS spells an accented letter in a file's name as two characters.
+    groups = {normalize("NFC", name): group for name, group in groups.items()}
+    names = [normalize("NFC", name) for name in names]
     forms = [
         (name, Path(name).name, Path(name).stem, Path(name).name.split(".")[0]) for name in names
     ]
@@ -95,4 +103,4 @@ def groups_of(
 
 
 def _is_given(group: Any) -> bool:
-    return group is not None and str(group) not in ("", "nan", "<NA>")
+    return group is not None and str(group) not in ("", "<NA>", *NO_VALUE)

@@ -59,6 +59,13 @@ class Survey(Result):
             said.append(f"{self.failures.height:,} more could not be read or measured.")
         if "group" in self.table and (left := self.table["group"].null_count()):
             said.append(f"No group was given for {left:,}.")
+        if self.differences is not None and self.differences.height:
+            measured = self.table.filter(pl.col("error").is_null())["group"].drop_nulls()
+            counted_groups = measured.value_counts().filter(pl.col("count") < FEWEST_NETWORKS)
+            if small := [repr(name) for name in counted_groups["group"].sort()]:
+                said.append(
+                    f"Groups of under {FEWEST_NETWORKS} networks were not tested: {listed(small)}."
+                )
         return " ".join(said)
 
     @property
