@@ -24,7 +24,10 @@ def test_a_noisy_graph_nearly_fits_and_the_noise_is_estimated():
     near = found.judged("nearly fits")[0]
     assert found.best is None and found.nearest is near.model and near.name == "geometric"
     assert near.spurious == pytest.approx(0.05, abs=0.02)
-    assert "nearly fits the random geometric" in found.finding and "% spurious" in found.finding
+    assert (
+        "nearly fits the random geometric" in found.finding
+        and "edges are spurious" in found.finding
+    )
     assert found.to_dict()["nearest"] == "geometric"
 
 

@@ -11,6 +11,8 @@ Row = dict[str, Any]
 # A significant difference is put into words only if it is also large enough to matter. These are
 # conventions: the least ratio, the ratio that is called "far", and the least gap in a coefficient.
 _NOTABLE_RATIO, _FAR_RATIO, _NOTABLE_GAP = 1.1, 1.5, 0.05
+# Past this ratio the null has so few triangles that the ratio's digits would be noise.
+_NOISY_RATIO = 50
 # The measures that the sentence "nothing stands out" speaks for.
 _SUBJECTS = {
     "transitivity": "clustering",
@@ -32,8 +34,10 @@ def departures(comparison: Comparison) -> list[Departure]:
     rows = {row["measure"]: row for row in found if row["verdict"] != "undefined"}
     apart = {name: row for name, row in rows.items() if _is_notable(row)}
     said = []
-    if clustering := [apart[n] for n in ("transitivity", "average_clustering") if n in apart]:
-        said.append(_clustering(*clustering))
+    kinds = [rows[name] for name in ("transitivity", "average_clustering") if name in rows]
+    opposed = {row["verdict"] for row in kinds} == {"higher", "lower"}
+    if notable := [row for row in kinds if row["measure"] in apart]:
+        said.append(_clustering(*(kinds if opposed else notable)))
     giant, distance = apart.get("giant_nodes"), apart.get("mean_distance")
     if giant:
         said.append(_giant(giant))
@@ -73,7 +77,9 @@ def _clustering(row: Row, local: Row | None = None) -> Departure:
         )
     values = f"{row['measure'].replace('_', ' ')} {_pair(row, 2)}"
     amount = f"{'more' if row['verdict'] == 'higher' else 'less'} clustering than its degrees imply"
-    if row["observed"] > row["mean"] > 0:
+    if row["observed"] > _NOISY_RATIO * row["mean"]:
+        amount = f"far {amount}"
+    elif row["observed"] > row["mean"]:
         amount = (
             f"{number(row['observed'] / row['mean'], 2)} times the clustering its degrees explain"
         )
@@ -102,7 +108,7 @@ def _mixing(row: Row) -> Departure:
     values = " against ".join(f"{row[key]:z.2f}" for key in ("observed", "mean"))
     return Departure(
         abs(row["observed"] - row["mean"]) / 0.2,
-        f"Its well-connected nodes link to one another {way} than by chance "
+        f"Its well-connected nodes link to one another {way} than its degrees imply "
         f"(assortativity {values}).",
     )
 

@@ -12,7 +12,7 @@ from netogeny.analysis.excerpt import excerpt
 from netogeny.analysis.profiles import profiles
 from netogeny.analysis.workspace import NullStatistic, Workspace
 from netogeny.atlas.classification import classify
-from netogeny.centrality.standouts import brokers
+from netogeny.centrality.standouts import KeyNodes, brokers
 from netogeny.core.graph import Graph
 from netogeny.core.significance import LEVEL
 from netogeny.drawing.picture import draw
@@ -114,6 +114,12 @@ def _rich_club(work: Workspace, rng: Generator) -> RichClub:
     return judge_rich_club(work.graph, work.on_nulls["rich_club"], work.null.description)
 
 
+def _brokers_surprise(found: KeyNodes) -> float:
+    """A node that stands out comes first if it has a name, which tells the reader much more."""
+    flagged = found.leaders.filter("flagged")["node"]
+    return 0 if flagged.is_empty() else 1 if flagged[0].isdecimal() else math.inf
+
+
 def _attributes(graph: Graph) -> list[Attribute]:
     return [Attribute(graph, name) for name in telling_attributes(graph, _MOST_ATTRIBUTES)]
 
@@ -149,7 +155,7 @@ SECTIONS = {
     ),
     "nodes": Section(
         lambda work, rng: brokers(work.given, work.null, work.samples, rng),
-        surprise=lambda found: math.inf if any(found.flagged.values()) else 0.5,
+        surprise=_brokers_surprise,
         sources=(
             "L. C. Freeman, A set of measures of centrality based on betweenness, "
             "Sociometry 40, 35 (1977).",
@@ -196,7 +202,7 @@ SECTIONS = {
     "nestedness": Section(
         lambda work, rng: nestedness(work.graph, samples=work.null_samples, rng=rng),
         lambda graph: graph.sides is not None,
-        surprise=lambda found: 1,
+        surprise=lambda found: 1.0 * (found.table["verdict"][1] in ("higher", "lower")),
         sources=(
             "M. Almeida-Neto and others, A consistent metric for nestedness analysis in "
             "ecological systems, Oikos 117, 1227 (2008).",
@@ -205,7 +211,7 @@ SECTIONS = {
     "weights": Section(
         lambda work, rng: weight_structure(work.given, samples=work.samples, rng=rng),
         has_weights,
-        surprise=lambda found: 1.2,
+        surprise=lambda found: 1.2 * found.table["verdict"].is_in(["higher", "lower"]).any(),
         sources=(
             "A. Barrat, M. Barthélemy, R. Pastor-Satorras and A. Vespignani, The architecture "
             "of complex weighted networks, PNAS 101, 3747 (2004).",

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from netogeny.atlas.collection import MEASURES, Atlas, as_atlas
+from netogeny.atlas.collection import MEASURES, OTHER, Atlas, as_atlas
 from netogeny.atlas.traits import TRAITS, main_component, traits
 from netogeny.core.files import PathLike
 from netogeny.core.phrases import listed, percent
@@ -15,11 +15,14 @@ from netogeny.core.seeds import as_generator
 from netogeny.core.significance import LEVEL, standing
 from netogeny.core.types import Floats, GraphLike, Seed
 from netogeny.io.convert import as_graph
+from netogeny.measures.clustering import triangle_count
 
 # The neighbours and the deciding traits that are listed.
 _NEAREST, _DECIDING = 5, 4
 # A second kind is named in the finding if it has at least this share of the first one's chance.
 _RIVAL = 0.5
+# Two measurements of one network, on other rewired copies, are closer than this.
+_SAME = 0.45
 # Below this chance, the first kind was wrong for most networks of the shipped atlas.
 _CLEAR = 0.4
 
@@ -44,6 +47,8 @@ class Classification(Result):
         none, each with its `z` among all networks of the atlas.
     p_value : float
         The share of the atlas's networks that are as far from their own nearest neighbour.
+    itself : int or None
+        The network's own row, if it is in the atlas. The chances are then no prediction.
     traits : numpy.ndarray
         The network's traits.
     atlas : Atlas
@@ -57,6 +62,7 @@ class Classification(Result):
     nearest: pl.DataFrame
     deciding: pl.DataFrame
     p_value: float
+    itself: int | None
     traits: Floats = field(repr=False)
     atlas: Atlas = field(repr=False)
 
@@ -64,15 +70,19 @@ class Classification(Result):
     def finding(self) -> str:
         """The answer, in two sentences."""
         marks = [f"{title} ({'high' if z > 0 else 'low'})" for title, z in self.deciding.rows()[:2]]
+        if self.itself is not None:
+            name, kind = self.atlas.table.select("name", "kind").row(self.itself)
+            labelled = f', of the kind "{kind}"' * (kind != OTHER)
+            return f"It is in the atlas, as {name}{labelled}. Nearest to it: {self.nearest['name'][0]}."
         if not self.kinds:
             known = f"the {self.atlas.table.height} networks that we know"
             return f"It is unlike any of {known}. It stands apart by its {listed(marks)}."
         (first, chance), (second, less) = self.table.rows()[:2]
-        rival = f", or {second} networks ({percent(less)})" * (less >= _RIVAL * chance)
+        rival = f', or "{second}" ({percent(less)})' * (less >= _RIVAL * chance)
         doubt = "No one kind stands out, but it" if chance < _CLEAR else "It"
         return (
-            f"{doubt} most resembles {first} networks (chance {percent(min(chance, 0.99))})"
-            f"{rival}; nearest: {self.nearest['name'][0]}. "
+            f'{doubt} most resembles networks of the kind "{first}" '
+            f"(chance {percent(min(chance, 0.99))}){rival}; nearest: {self.nearest['name'][0]}. "
             f"That rests most on its {listed(marks)}."
         )
 
@@ -92,11 +102,11 @@ class Classification(Result):
 
         Gives how many of them it exceeds, how many there are, and their least and greatest value.
         """
-        alike = self.atlas.table.filter(pl.col("kind").is_in(self.kinds[:1]))
+        alike = _others(self.atlas.table, self.itself).filter(pl.col("kind").is_in(self.kinds[:1]))
         places = {}
         for name in MEASURES:
             theirs, own = alike[name].drop_nans().drop_nulls().to_numpy(), getattr(measures, name)
-            if len(theirs) and own == own:
+            if len(theirs) and own == own and not own == theirs.min() == theirs.max():
                 places[name] = int((theirs < own).sum()), len(theirs), theirs.min(), theirs.max()
         return places
 
@@ -139,12 +149,19 @@ def classify(
     ()
     """
     atlas = as_atlas(atlas)
-    own = traits(main_component(as_graph(graph)), as_generator(rng))
+    main = main_component(as_graph(graph))
+    own = traits(main, as_generator(rng))
+    counts = main.n_nodes, main.n_edges, triangle_count(main), main.degrees.max()
+    same = (
+        atlas.table.select("nodes", "edges", "triangles", "max_degree").to_numpy() == counts
+    ).all(1)
     fitted, held_out = atlas.discriminant, atlas.held_out
     chances, distances = (
         fitted.chances(own, held_out.sharpness),
         fitted.distances(own, atlas.traits),
     )
+    # Samples of one model can share those counts, so a row must also be the nearest, and very near.
+    itself = int(distances.argmin()) if (same & (distances < _SAME))[distances.argmin()] else None
     order = np.argsort(-chances, kind="stable")
     p_value = standing(distances.min(), held_out.nearest).p_upper
     # A small atlas cannot give a low p-value, but can still show a network far beyond its own.
@@ -152,14 +169,22 @@ def classify(
     centre = atlas.traits.mean(axis=0)
     z = (own - centre) / (atlas.traits.std(axis=0) + 1e-9)
     towards_kind = (fitted.means[order[0]] - centre) * (fitted.whitening**2).sum(axis=1)
-    deciding = np.argsort(-(abs(z) if unlike else towards_kind * (own - centre)))[:_DECIDING]
+    weighty = np.argsort(-(abs(z) if unlike else towards_kind * (own - centre)))
+    # Of a trait and its excess over rewired copies, only the weightier is named.
+    measures = np.array([name.removeprefix("excess_") for name in TRAITS])[weighty]
+    deciding = weighty[np.sort(np.unique(measures, return_index=True)[1])][:_DECIDING]
     neighbours = atlas.table.select("name", "kind", pl.Series("distance", distances), "credit")
     return Classification(
         kinds=() if unlike else tuple(atlas.kinds[kind] for kind in order),
         table=pl.DataFrame({"kind": atlas.kinds, "chance": chances})[order],
-        nearest=neighbours.sort("distance").head(_NEAREST),
+        nearest=_others(neighbours, itself).sort("distance").head(_NEAREST),
         deciding=pl.DataFrame({"trait": list(TRAITS.values()), "z": z})[deciding],
         p_value=p_value,
+        itself=itself,
         traits=own,
         atlas=atlas,
     )
+
+
+def _others(table: pl.DataFrame, itself: int | None) -> pl.DataFrame:
+    return table.filter(np.arange(table.height) != itself)

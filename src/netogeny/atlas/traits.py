@@ -43,7 +43,7 @@ _SIZE_FREE = {
 }
 _SIZE_BOUND = {
     "modularity": "modularity",
-    "odd_cycles": "share of odd cycles",
+    "odd_cycles": "departure from two sides",
     "core": "depth of the core",
     "distance": "mean distance",
     "rich_club": "linking among hubs",

@@ -239,8 +239,12 @@ def _none_fits(rejected: Sequence[Candidate], partly: bool) -> str:
 def _what_nearly_fits(near: Sequence[Candidate], loose: Sequence[Candidate]) -> str:
     first, *others = near
     shares = {"missing": first.missing, "spurious": first.spurious}
-    noise = [f"{share:.0%} {kind}" for kind, share in shares.items() if round(100 * share)]
-    allowance = f"once edges are about {listed(noise)}" if noise else "closely, though not exactly"
+    noise = [
+        f"{share:.0%} of the edges are {kind}"
+        for kind, share in shares.items()
+        if round(100 * share)
+    ]
+    allowance = f"if about {listed(noise)}" if noise else "closely, though not exactly"
     others = [candidate for candidate in others if candidate.name != first.name]
     also = f" So does {_named(others)}." if others else ""
     if loose:

@@ -7,9 +7,20 @@ from typing import TYPE_CHECKING, Any
 
 from netogeny.analysis import narrative
 from netogeny.analysis.pipeline import Analysis
+from netogeny.analysis.sections import SECTIONS
 from netogeny.core.phrases import first_sentence, span
 from netogeny.measures.registry import measure_named
-from netogeny.report.blocks import Block, Facts, Figure, Section, Table, Text, layout, present
+from netogeny.report.blocks import (
+    Block,
+    Facts,
+    Figure,
+    Later,
+    Section,
+    Table,
+    Text,
+    layout,
+    present,
+)
 from netogeny.report.plots.measures import clustering_spectrum, distance_distribution
 from netogeny.report.views import robustness, tails
 from netogeny.report.views.drawing import picture
@@ -45,6 +56,11 @@ def _summary(analysis: Analysis) -> Section:
     reading = [narrative.size(measures, analysis.bipartite), *measures.provenance.sentences()]
     words = [Text(" ".join(reading), "note")]
     words += [Text(answer, "finding", label) for label, answer in narrative.answers(sections)]
+    words += [
+        Text(f"Not answered: {why}.", "finding", label)
+        for name, why in analysis.problems.items()
+        if (label := SECTIONS[name].headline)
+    ]
     words += [Text(sentence) for sentence in narrative.highlights(sections)]
     columns = [Section("", words)]
     if drawing := analysis.drawing:
@@ -97,7 +113,7 @@ def _nodes(analysis: Analysis) -> list[Section]:
     if shown.height < nodes.height:
         caption = f"The {_MOST_NODES} of highest betweenness; `netogeny nodes` gives them all."
     table = replace(Table.of(shown, caption, _MOST_NODES), sortable=True)
-    return [replace(section, blocks=[*section.blocks, table])]
+    return [replace(section, blocks=[*section.blocks, Later(lambda: table)])]
 
 
 def _comparison(analysis: Analysis) -> list[Section]:

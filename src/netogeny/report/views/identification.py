@@ -33,7 +33,7 @@ def identification_blocks(result: Identification) -> list[Block]:
     ):
         blocks.append(Facts(specs))
     if simulated := [candidate for candidate in judged if candidate.checks]:
-        caption = "Where each model's simulations are too high (+), too low (−) or consistent."
+        caption = "Where each simulated model is too high (+), too low (−) or consistent."
         size = (7.0, 1.9 + 0.24 * len(simulated))
         blocks.append(Figure(partial(feature_map, result), caption, size))
         blocks += [_features(c) for c in simulated if c.model is result.nearest]
