@@ -39,7 +39,7 @@ def test_streets_that_are_in_no_atlas_resemble_roads():
 def test_the_shipped_atlas_has_the_traits_that_the_code_takes_today(data):
     found = ng.classify(data / "networks" / "out.opsahl-powergrid", rng=5)
     assert found.finding.startswith("It is in the atlas, as the western US power grid, of the kind")
-    assert found.nearest["kind"][0] == found.kinds[0] and "western" not in found.nearest["name"][0]
+    assert found.kinds[0] == "road, rail or pipe" and "western" not in found.nearest["name"][0]
     assert (as_atlas(None).table["credit"].str.len_chars() > 5).all()
 
 

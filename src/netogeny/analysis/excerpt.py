@@ -21,12 +21,11 @@ def excerpt(graph: Graph, rng: np.random.Generator) -> Graph:
         return graph
     indptr, indices = graph.adjacency
     node = rng.choice(np.flatnonzero(components(graph) == 0))
-    met, edges = np.zeros(graph.n_nodes, np.bool_), 0
-    nodes = 0
+    met, nodes, edges = np.zeros(graph.n_nodes, np.bool_), 0, 0
     for draw in rng.random(_MOST_STEPS):
         neighbours = indices[indptr[node] : indptr[node + 1]]
         if not met[node]:
-            met[node], nodes, edges = True, nodes + 1, edges + np.count_nonzero(met[neighbours])
+            met[node], nodes, edges = True, nodes + 1, edges + int(met[neighbours].sum())
         if nodes == _MOST_NODES or edges >= _MOST_EDGES:
             break
         node = neighbours[int(draw * len(neighbours))]

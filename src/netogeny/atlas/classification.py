@@ -73,7 +73,8 @@ class Classification(Result):
         if self.itself is not None:
             name, kind = self.atlas.table.select("name", "kind").row(self.itself)
             labelled = f', of the kind "{kind}"' * (kind != OTHER)
-            return f"It is in the atlas, as {name}{labelled}. Nearest to it: {self.nearest['name'][0]}."
+            nearest = self.nearest["name"][0]
+            return f"It is in the atlas, as {name}{labelled}. Nearest to it: {nearest}."
         if not self.kinds:
             known = f"the {self.atlas.table.height} networks that we know"
             return f"It is unlike any of {known}. It stands apart by its {listed(marks)}."
@@ -93,8 +94,8 @@ class Classification(Result):
         return (
             f"The largest component was compared with {self.atlas.table.height} networks of known "
             f"kind on {len(TRAITS)} traits, by a regularised discriminant. With each of those left "
-            f"out in turn, its kind came first for {percent(np.mean(ranks == 1))} and in the first "
-            f"three for {percent(np.mean(ranks <= 3))}."
+            f"out in turn, its kind came first for {percent((ranks == 1).mean())} and in the first "
+            f"three for {percent((ranks <= 3).mean())}."
         )
 
     def places(self, measures: Any) -> dict[str, tuple[int, int, float, float]]:

@@ -38,7 +38,7 @@ def build_app() -> App:
         help_format="plaintext",
         default_parameter=Parameter(negative=()),
     )
-    groups = {}
+    groups: dict[str, Group] = {}
     for question, commands in QUESTIONS.items():
         groups |= dict.fromkeys(commands, Group.create_ordered(question))
     places = {name: place for place, name in enumerate(groups)}

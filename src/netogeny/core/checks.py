@@ -29,9 +29,9 @@ class Number:
         return float(value)
 
     def _admits(self, value: Any) -> bool:
+        is_number = isinstance(value, Real) and not isinstance(value, bool)
         return (
-            not isinstance(value, bool)
-            and isinstance(value, Real)
+            is_number
             and -math.inf < value < math.inf
             and self.low <= value <= self.high
             and not (self.above and value == self.low)

@@ -126,7 +126,7 @@ class _Space:
         """Give the model at a point, or None if it is impossible or far denser than the first."""
         values = {name: float(f"{x:.3g}") for name, x in zip(self._free, point, strict=False)}
         with suppress(ValueError):  # The parameters break a rule that binds several of them.
-            model = replace(self._model, **values)  # type: ignore[arg-type]
+            model = replace(self._model, **values)
             if model.expected_edges <= 3 * self._model.expected_edges:
                 return NoisyModel(model, *(point[-2:] ** 2).tolist())
         return None

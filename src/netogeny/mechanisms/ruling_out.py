@@ -51,4 +51,4 @@ def _share_linked(graph: Graph, share_of_edges: float) -> float:
     """The share of the linked nodes that the first edges reach."""
     simple = graph.simple
     early = simple.with_edges_at(slice(round(share_of_edges * simple.n_edges)))
-    return np.count_nonzero(early.degrees) / max(np.count_nonzero(simple.degrees), 1)
+    return int(np.count_nonzero(early.degrees)) / max(int(np.count_nonzero(simple.degrees)), 1)

@@ -34,6 +34,7 @@ _STUDY_KEYS = ("title", "description", "question", "seed", "replicates")
 _SECTIONS = ("record", "models", "compare")
 _GROUP_KEYS = ("model", "title", "replicates", "record", "across")
 _COLUMNS = ("group", "model", "setting", "replicate")
+# A curve needs two points, and a standard error from sampled sources needs 16 of them.
 _COUNTS = {"points": Whole(2, MAX_POINTS), "sources": Whole(16, 2**31)}
 _REPLICATES = Whole(1, MAX_CELLS)
 _DEFAULT_RECORD = {"measures": ["mean_degree", "max_degree", "giant_nodes", "transitivity"]}

@@ -17,7 +17,7 @@ class Checkpoint:
     """The `rows` that a file holds, by key, and the `seed` of its first run. No path keeps none."""
 
     def __init__(self, path: PathLike | None, seed: int) -> None:
-        self._path, self.seed = path and Path(path), seed
+        self._path, self.seed = Path(path) if path else None, seed
         self.rows: dict[str, Row] = {}
         if not self._path:
             return

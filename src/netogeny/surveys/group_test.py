@@ -14,7 +14,9 @@ from netogeny.core.significance import LEVEL, standing
 from netogeny.core.types import Floats, Int64s
 from netogeny.surveys.rows import AGAINST_NULL
 
+# With this many, a p-value near 0.05 has an error of 0.005.
 PERMUTATIONS = 1999
+# In a smaller group, no permutation test can reach 5%.
 FEWEST_NETWORKS = 3
 COVARIATES = ("nodes", "mean_degree")
 # Size or density is allowed for once it varies by this factor over the networks. A smaller change

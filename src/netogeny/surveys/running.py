@@ -113,7 +113,7 @@ def survey(
     done = Checkpoint(checkpoint, seed := as_seed(rng))
     seed = done.seed if rng is None else seed
     task = partial(survey_row, seed=seed, samples=samples, basic=bool(basic))
-    schema, frames, rows = _schema(basic), [], []
+    schema, frames, rows = _schema(basic), list[pl.DataFrame](), list[Row]()
     with ExitStack() as stack:
         workers = USUAL_WORKERS if executor else thread_count()
         executor = executor or stack.enter_context(LocalWorkers(workers))

@@ -51,7 +51,7 @@ def link_by_weight(weights: Floats, mean: float, rng: np.random.Generator) -> In
     stops = sizes.cumsum()[sizes > 0]
     starts = stops - sizes[sizes > 0]
     largest = np.maximum.reduceat(ordered, starts)
-    r, s = np.tril_indices(np.count_nonzero(largest))
+    r, s = np.tril_indices(int(np.count_nonzero(largest)))
     blocks = np.column_stack([starts[r], stops[r], starts[s], stops[s]])
     edges = link_blocks(blocks, np.minimum(largest[r] * largest[s], 1), mean, rng, ordered)
     renumber(edges, nodes)

@@ -25,10 +25,10 @@ def atlas_map(found: Classification | Atlas, *, ax: "Axes | None" = None) -> "Ax
     projection = (np.linalg.svd((atlas.traits - centre) / spread, False)[2][:2] / spread).T
     ax = axes(ax, "first principal component", "second principal component")
     for place, kind in enumerate(atlas.kinds):
-        points = (atlas.traits[atlas.labels == place] - centre) @ projection
+        x, y = ((atlas.traits[atlas.labels == place] - centre) @ projection).T
         shape = _SHAPES[place // 3 % len(_SHAPES)]
-        ax.scatter(*points.T, s=16, marker=shape, color=f"C{place}", linewidths=0, label=kind)
+        ax.scatter(x, y, s=16, marker=shape, color=f"C{place}", linewidths=0, label=kind)
     if isinstance(found, Classification):
-        own = (found.traits - centre) @ projection
-        ax.scatter(*own, s=170, marker="*", color="black", edgecolors="white", label="this network")
+        x, y = (found.traits - centre) @ projection
+        ax.scatter(x, y, s=170, marker="*", color="black", edgecolors="white", label="this network")
     return legend(ax, "center left", bbox_to_anchor=(1, 0.5), handletextpad=0.1, borderaxespad=0)

@@ -15,6 +15,7 @@ from netogeny.report.plots.canvas import axes, legend
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+# The nodes that are labelled, and the characters of a label, that a small figure has room for.
 _NAMED, _LONGEST_NAME = 4, 32
 # Points that fall in one cell of a grid this fine are drawn once.
 _CELLS = 120

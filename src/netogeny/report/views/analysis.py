@@ -14,9 +14,7 @@ from netogeny.report.blocks import (
     Block,
     Facts,
     Figure,
-    Later,
     Section,
-    Table,
     Text,
     layout,
     present,
@@ -28,9 +26,6 @@ from netogeny.report.views.measures import measure_blocks
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-# Rows of the table of nodes. Each adds about half a kilobyte to the page.
-_MOST_NODES = 500
 
 
 @layout.register
@@ -79,7 +74,7 @@ def _condensed(section: Section, methods: str) -> Section:
     opening: list[Block] = []
     if finding := next((b for b in rest if isinstance(b, Text) and b.kind == "finding"), None):
         first, more = first_sentence(finding.text)
-        rest = [Text(more)] * bool(more) + [b for b in rest if b is not finding]
+        rest = [*[Text(more)] * bool(more), *(b for b in rest if b is not finding)]
         opening.append(Text(first, "finding"))
     if figure := next((b for b in rest if isinstance(b, Figure)), None):
         rest = [b for b in rest if b is not figure]
@@ -91,7 +86,7 @@ def _condensed(section: Section, methods: str) -> Section:
 def _measures(analysis: Analysis) -> Section:
     facts, *notes = measure_blocks(analysis.measures, digits=4)
     assert isinstance(facts, Facts)
-    opening = []
+    opening: list[Block] = []
     if analysis.kind and (places := analysis.kind.places(analysis.measures)):
         remarks = {measure_named(name).title: _place(*place) for name, place in places.items()}
         facts = replace(facts, remarks=remarks)
@@ -103,17 +98,6 @@ def _measures(analysis: Analysis) -> Section:
 
 def _place(below: int, count: int, least: float, most: float) -> str:
     return f"above {below} of {count} ({span((least, most), 2)})"
-
-
-def _nodes(analysis: Analysis) -> list[Section]:
-    """The key nodes, with a table of all nodes, or of those with the highest betweenness."""
-    section, nodes = present(analysis.nodes), analysis.nodes.table
-    shown = nodes.sort("betweenness", descending=True, maintain_order=True).head(_MOST_NODES)
-    caption = "Every node."
-    if shown.height < nodes.height:
-        caption = f"The {_MOST_NODES} of highest betweenness; `netogeny nodes` gives them all."
-    table = replace(Table.of(shown, caption, _MOST_NODES), sortable=True)
-    return [replace(section, blocks=[*section.blocks, Later(lambda: table)])]
 
 
 def _comparison(analysis: Analysis) -> list[Section]:
@@ -155,7 +139,6 @@ def _overlay(plot: Callable[..., "Axes"], curves: dict[str, Any], *, ax: "Axes")
 
 # The sections that a report shows otherwise than their own views do.
 _VIEWS: dict[str, Callable[[Analysis], list[Section]]] = {
-    "nodes": _nodes,
     "comparison": _comparison,
     "tail": _tail,
     "homophily": lambda analysis: [present(result) for result in analysis.homophily],
