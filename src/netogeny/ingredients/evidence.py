@@ -38,7 +38,7 @@ CLEARLY_WORSE = 1.0
 _IN_THE_RUNNING = 0.2
 # A cause that the history shows has its odds multiplied by this. It is not taken as certain,
 # since hidden places, groups and teams can pose as closure or ageing in a history.
-_HISTORY_ODDS = 100
+_HISTORY_ODDS = 50
 # Borders as sharp as a block model's multiply the odds of groups by this, and those on the line
 # between groups and local links by 1. The judges alone take many real groups for nearness.
 _BORDER_ODDS = 2000

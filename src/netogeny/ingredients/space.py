@@ -63,7 +63,7 @@ INGREDIENTS = {
     "closure": Ingredient("friends of friends link", ("closure",)),
     "teams": Ingredient("whole sets of nodes link at once", ("teams",), ("team_size",)),
     "copying": Ingredient("nodes copy others' links", ("copying",)),
-    "sides": Ingredient("links join two kinds of node", ("sides",), ("side_share",)),
+    "sides": Ingredient("most links join two kinds of node", ("sides",), ("side_share",)),
 }
 
 STAND_INS = (

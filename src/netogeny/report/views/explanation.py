@@ -26,6 +26,11 @@ def _explanation(result: Explanation) -> Section:
         caption += (
             f" In each further column an ingredient is taken out and the rest refitted ({how})."
         )
+    if any(abs(gaps).max() <= 1 for gaps in list(result.gaps.values())[1:]):
+        caption += (
+            " Where nothing is lost, the verdict rests on finer features than these, "
+            "or on the network's history or sides."
+        )
     blocks: list[Block] = [
         Text(result.finding, "finding"),
         Figure(partial(ingredient_map, result), caption, (5.0, 4.0)),
@@ -57,11 +62,12 @@ def _ingredients(result: Explanation) -> Table:
     rows = []
     for name, verdict, parameter, strength, low, high, chance, worse in result.table.rows():
         setting = f"{parameter}={strength:g}" if strength else "off"
-        spread = span((low, high), 2) if strength else None
+        spread = span((low, high), 2) if strength and low < high else None
         rows.append((name, verdict, _chance(chance), setting, spread, round(worse, 1)))
     return Table(
         ["ingredient", "verdict", "chance", "in the recipe", "range", "worse without"],
         rows,
+        "A possible ingredient is off if the recipe fits as well without it. "
         "The range is over recipes with these ingredients that fit about as well. "
         "The last column is the rise in misfit: 1 is one feature's tolerance.",
         frozenset((i, j) for i, row in enumerate(rows) if row[1] == "needed" for j in (0, 1)),
