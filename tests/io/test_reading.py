@@ -549,3 +549,12 @@ def test_ids_whose_hashes_collide_stay_apart():
 def test_a_prefix_or_a_remark_does_not_hide_the_format_of_a_stream(text):
     graph = ng.read(io.BytesIO(text.encode()))
     assert graph.labels[graph.edges].tolist() == [["a", "b"]]
+
+
+@pytest.mark.parametrize("odd", ["007", "00", "7.0", "+7", "-0", "9" * 19])
+@pytest.mark.parametrize("place", [0, 1, 2001, 3998, 3999])
+def test_one_odd_id_anywhere_among_integers_stays_as_written(read, odd, place):
+    ids = [*map(str, range(4000))]
+    ids[place] = odd
+    graph = read("\n".join(map(" ".join, zip(ids[::2], ids[1::2], strict=True))), header=False)
+    assert graph.labels[graph.edges].ravel().tolist() == ids

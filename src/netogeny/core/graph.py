@@ -248,6 +248,14 @@ class Graph(Exports, Shown):
 _ADJACENCY = vars(Graph)["adjacency"].fget.__wrapped__
 
 
+def with_record(graph: Graph, provenance: Provenance) -> Graph:
+    """The same graph with another provenance. Its arrays need no new check, nor a new adjacency."""
+    twin = object.__new__(Graph)
+    cache = {key: value for key, value in graph._cache.items() if key is _ADJACENCY}
+    vars(twin).update(vars(graph), provenance=provenance, _cache=cache)
+    return twin
+
+
 def part_of(graph: Graph, nodes: slice | Int64s, rows: slice | Array, edges: Int32s) -> Graph:
     """Keep the `nodes`, in that order, and the `edges` in those `rows`, given as renumbered."""
     labels, births, sides, times = graph.labels, graph.births, graph.sides, graph.times

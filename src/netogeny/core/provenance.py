@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from netogeny.core.phrases import counted
 
 RULES = {
-    "sum": "the sum of their weights",
-    "count": "their number",
-    "mean": "the mean of their weights",
-    "min": "the least of their weights",
-    "max": "the greatest of their weights",
-    "first": "the weight of the first",
-    "last": "the weight of the last",
+    "sum": "weights summed",
+    "count": "counts kept as weights",
+    "mean": "weights averaged",
+    "min": "least weight kept",
+    "max": "greatest weight kept",
+    "first": "first weight kept",
+    "last": "last weight kept",
 }
-"""The rules by which repeated edges become one, and the weight that each gives it."""
+"""The rules by which repeated edges become one, and what a report says of each."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Provenance:
     Examples
     --------
     >>> Provenance(repeats_merged=2, weight_rule="count").sentences()
-    ['2 repeated edges merged.', 'Edges that were merged have their number as weight.']
+    ['2 repeated edges merged, counts kept as weights.']
     """
 
     source: str | None = None
@@ -76,10 +76,8 @@ class Provenance:
             f"{counted(self.loops_dropped, 'loop')} dropped": self.loops_dropped,
             f"{counted(repeats, 'repeated edge')} merged": repeats,
             f"{counted(self.mutual_pairs, 'mutual pair')} taken as one edge": self.mutual_pairs,
+            RULES.get(self.weight_rule or "", ""): self.weight_rule,
             "direction ignored": self.direction_ignored,
         }
         done = ", ".join(step for step, taken in steps.items() if taken)
-        said = [*self.notes, *([f"{done.capitalize()}."] if done else [])]
-        if self.weight_rule is not None:
-            said.append(f"Edges that were merged have {RULES[self.weight_rule]} as weight.")
-        return said
+        return [*self.notes, *([f"{done.capitalize()}."] if done else [])]

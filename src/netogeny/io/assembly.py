@@ -9,7 +9,7 @@ import numpy as np
 
 from netogeny.core.errors import TooLargeError
 from netogeny.core.export import ARRIVAL, BIRTH, SIDE, TIME
-from netogeny.core.graph import Graph
+from netogeny.core.graph import Graph, with_record
 from netogeny.core.limits import require_graph_fits, require_memory
 from netogeny.core.provenance import Provenance
 from netogeny.core.types import Array
@@ -141,7 +141,7 @@ def _is_clock(column: Array | None) -> bool:
 def noted(graph: Graph, *notes: str, **record: Any) -> Graph:
     """Add sentences and facts to a graph's provenance."""
     before = graph.provenance
-    return replace(graph, provenance=replace(before, notes=(*before.notes, *notes), **record))
+    return with_record(graph, replace(before, notes=(*before.notes, *notes), **record))
 
 
 def require_declared(nodes: int, edges: int, file_size: int) -> None:

@@ -33,7 +33,9 @@ def spelled(integers: Array) -> Array:
 
 def plain_integers(column: pl.Series) -> pl.Series:
     """Text as integers where spelling them gives the same text back: not ``007`` or ``+7``."""
-    if column.dtype != pl.String or not column.head(1).str.contains(r"^-?\d+$").all():
+    if column.dtype != pl.String or (
+        len(column) and not (column[0] or "0").lstrip("-").isdecimal()
+    ):
         return column
     values = column.cast(pl.Int64, strict=False)
     if values.null_count() > column.null_count():

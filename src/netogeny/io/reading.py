@@ -206,8 +206,8 @@ def _cautions(graph: Graph) -> list[str]:
     share = record.mutual_pairs / max(graph.n_edges, 1)
     if record.direction_unstated and record.mutual_pairs > 1 and _LOOKS_DIRECTED <= share < 1:
         notes.append(
-            f"The edges look directed, as {percent(share)} of the pairs are listed both ways and "
-            f"the rest one way; {option('directed')} keeps their direction."
+            f"The edges look directed: {percent(share)} of the pairs are listed both ways. "
+            "To keep direction, use --directed (in Python, directed=True)."
         )
     return notes
 

@@ -76,7 +76,8 @@ def _graph(text: str, runs: dict[str, Run], options: Options) -> Graph:
 
     def taken(columns: dict[str, pl.Series], key: str, count: int) -> pl.Series:
         """An id is an integer, so that 01 and +1 are 1, unless it is in quotes."""
-        cells = columns.pop(key, pl.Series([None] * count, dtype=pl.String))
+        if (cells := columns.pop(key, None)) is None:
+            return pl.repeat(None, count, dtype=pl.String, eager=True)
         whole = cells.cast(pl.Int64, strict=False)
         return _unquoted(whole.cast(pl.String).fill_null(cells)) if whole.has_nulls() else whole
 

@@ -21,7 +21,7 @@ def read_edgelist(data: bytes, options: Options, declared: str = " ") -> Graph:
     del data  # Each form of a large file is let go once the next is made.
     if re.match(r"\s*% (sym|asym|bip)", text):  # KONECT mixes spaces and tabs.
         options = replace(options, separator=options.separator or " ", header=False)
-    table = cells_of(text, options, declared)
+    table = cells_of(text, options, declared, integers=True)
     del text
     table = with_header(table, options)
     if not len(table):

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
@@ -56,8 +57,11 @@ def separator_of(text: str, markers: str = "#%", declared: str = " ") -> str:
         return declared if declared in sample else " "
 
 
-def cells_of(text: str, options: Options, declared: str = " ") -> Table:
-    """Cut text into cells. A space as the separator stands for any run of white space."""
+def cells_of(text: str, options: Options, declared: str = " ", *, integers: bool = False) -> Table:
+    """Cut text into cells. A space as the separator stands for any run of white space.
+
+    With `integers`, a table that holds nothing but plain integers gets columns of that type.
+    """
     separator = mark = options.separator or separator_of(text, options.markers, declared)
     text, comments = without_comments(protected(text, mark), options.markers, mark)
     if mark == " ":
@@ -74,38 +78,68 @@ def cells_of(text: str, options: Options, declared: str = " ") -> Table:
         line = widths.argmax() + 1
         raise TooLargeError(f"line {line} is past the limit of {MAX_COLUMNS:,} columns")
     require_memory(16 * len(widths) * widest, "the table")
-    frame = pl.read_csv(
-        data or b"\n",
-        has_header=False,
-        separator=mark,
-        quote_char=None,
-        schema={str(k): pl.String for k in range(widest)},
-        missing_columns="insert",
+    frame = _parsed(data, mark, widest, integers and _is_plain(data, mark))
+    lines = np.arange(1, frame.height + 1, dtype=np.int32)
+    table = Table(
+        frame.get_columns(),
+        lines,
+        None,
+        "line",
+        True,
+        (),
+        separator,
+        comments,
+        widths[: len(lines)],
     )
+    return _cleaned(table, text, separator, mark) if frame.dtypes[0] == pl.String else table
+
+
+def _parsed(data: bytes, mark: str, width: int, integers: bool) -> pl.DataFrame:
+    """The fields as `integers` if each row has them all and they fit in 64 bits, else as text."""
+
+    def parse(kind: type[pl.DataType]) -> pl.DataFrame:
+        return pl.read_csv(
+            data or b"\n",
+            has_header=False,
+            separator=mark,
+            quote_char=None,
+            schema={str(k): kind for k in range(width)},
+            missing_columns="insert",
+        )
+
+    if integers:
+        with suppress(pl.exceptions.ComputeError):
+            frame = parse(pl.Int64)
+            if len({cells.null_count() for cells in frame}) == 1:
+                return frame
+    return parse(pl.String)
+
+
+def _cleaned(table: Table, text: str, separator: str, mark: str) -> Table:
+    """Take padding, quotes and the apostrophe before a formula off the cells of a `text`."""
+    frame, lines = pl.DataFrame(table.columns), table.lines.copy()
     if separator != " " and any(blank in text for blank in " \t\xa0" if blank != mark):
         frame = frame.select(pl.all().str.strip_chars().replace("", None))
-    quoted = [k for k, c in enumerate(frame) if '"' in text and c.str.starts_with('"').any()]
+    has_quotes, has_hidden = '"' in text, "\0" in text
+    quoted = [k for k, c in enumerate(frame) if has_quotes and c.str.starts_with('"').any()]
     columns = [_bare_gaps(c) if k in quoted else c for k, c in enumerate(frame)]
-    lines = np.arange(1, frame.height + 1, dtype=np.int32)
     opened = [row for k in quoted for row in columns[k].str.contains('^"[^"]*$').arg_true()]
-    if "\0" in text:  # A row may span lines.
+    if has_hidden:  # A row may span lines.
         breaks, marks = (
             frame.select(pl.sum_horizontal(pl.all().str.count_matches(hidden))).to_series()
             for hidden in ("\0n", _HIDDEN.get(separator, "\0m"))
         )
         lines[1:] += breaks.to_numpy().cumsum(dtype=np.int32)[:-1]
         # Two stray quotes would swallow the whole rows between them.
-        opened += (
-            ((breaks > 1) & (marks >= breaks * (widest - 1)) & (mark != " ")).arg_true().to_list()
-        )
+        swallowed = (breaks > 1) & (marks >= breaks * (frame.width - 1)) & (mark != " ")
+        opened += swallowed.arg_true().to_list()
     if opened:
         raise ValueError(f"line {lines[min(opened)]}: a quote is opened and never closed")
-    if quoted or "\0" in text:
+    if quoted or has_hidden:
         columns = [unquoted(cells, separator) for cells in columns]
     if separator != " " and "'" in text:
         columns = [cells.str.replace(f"^'({FORMULA})", "$1") for cells in columns]
-    table = Table(columns, lines, None, "line", True, (), separator, comments)
-    return replace(table, widths=widths[: len(lines)], quoted=frozenset(quoted))
+    return replace(table, columns=columns, lines=lines, quoted=frozenset(quoted))
 
 
 def protected(text: str, mark: str) -> str:
@@ -165,6 +199,26 @@ def _widths(data: bytes, mark: str) -> tuple[Int32s, bool]:
     widths = np.empty(len(data) + 1, np.int32)  # Pages that no line reaches cost nothing.
     lines, empty = _count_fields(np.frombuffer(data, np.uint8), np.uint8(ord(mark)), widths)
     return widths[:lines], empty or data.startswith(mark.encode())
+
+
+def _is_plain(data: bytes, mark: str) -> bool:
+    """Whether every field is spelled as its integer would be, unlike ``007``, ``7.0`` or ``+7``."""
+    byte = np.uint8(ord(mark))
+    # The first rows spare most other tables the whole pass. Line ends give both edges a neighbour.
+    parts = (b"\n" + data[:1000] + b"\n\n", data[-2:] + b"\n\n", data)
+    return all(_only_digits(np.frombuffer(p, np.uint8), byte) for p in parts)
+
+
+@kernel
+def _only_digits(data: Array, mark: np.uint8) -> bool:
+    """Whether all but the last two bytes are digits, marks or line ends, with no leading zero."""
+    odd, zero, nine, end = False, np.uint8(48), np.uint8(57), np.uint8(10)
+    for at in range(len(data) - 2):
+        byte, after = data[at], data[at + 2]
+        parts = (byte == mark) | (byte == end)
+        odd |= ~parts & ((byte < zero) | (byte > nine))
+        odd |= parts & (data[at + 1] == zero) & (after != mark) & (after != end)
+    return not odd
 
 
 @kernel

@@ -39,9 +39,9 @@ def with_header(table: Table, options: Options, *, of_values: bool = False) -> T
     header, table = rows[top], table.part(slice(start, None), *note[: len(skipped)])
     if named:
         names = header
-        again = table.columns[0].eq_missing(header[0] or None)
-        for cells, name in zip(table.columns[1:], header[1:], strict=True):
-            again = again & cells.eq_missing(name or None) if again.any() else again
+        again = pl.Series([True])
+        for cells, name in zip(table.columns, header, strict=True):
+            again = again & cells.cast(pl.String).eq_missing(name or None) if again.any() else again
         if again.any():  # Files joined end to end.
             note = [f"Skipped {counted(int(again.sum()), 'repeat')} of the header."]
             table = table.part(np.flatnonzero(~again), *note)
@@ -90,6 +90,7 @@ def _find_top(table: Table, rows: list[Row], options: Options, of_values: bool) 
     usual = Counter(map(_width, rows[len(rows) // 2 :])).most_common(1)[0][0]
     numeric = all(is_value(cell) for row in rows[len(rows) // 2 :] for cell in row[:2] if cell)
     given = {str(name).lower() for name in (options.source, options.weight, options.time) if name}
+    valued = [k for k, cells in enumerate(zip(*rows, strict=True)) if any(map(is_value, cells))]
     top, header = 0, None
     for k, row in enumerate(rows[:_MOST_TITLES] if options.skip_lines is None else rows[:1]):
         below, size = [other for other in rows[k + 1 :] if other != row], len([*filter(None, row)])
@@ -102,16 +103,16 @@ def _find_top(table: Table, rows: list[Row], options: Options, of_values: bool) 
                     return k, True
             elif opens and _is_matrix_header(row, below, len(table) - k):
                 return k, True
-            elif size >= usual - (usual > 2) and _is_above_values(row, below, of_values):
+            elif size >= usual - (usual > 2) and _is_above_values(row, below, valued, of_values):
                 second = header is None or not (
                     _is_units(rows[k:]) or re.search(r"\d", "".join(row))
                 )
                 header = k if second else header
-        ids = {cell for other in below for cell in other}
         if k < 2 and size == 1 < usual and row[0].isdecimal() and table.separator == " ":
             top = k + 1  # The number of nodes, or of edges.
             continue
-        if is_value(row[0] or " ") or (row[0] in ids - {""} and not of_values) or not below:
+        recurs = row[0] and not of_values and any(row[0] in other for other in below)
+        if is_value(row[0]) or recurs or not below:
             break
         apart = table.lines[k + 1] > table.lines[k] + 1
         if (size == 1 < usual and top == k) or (_width(row) != usual and (apart or numeric)):
@@ -120,7 +121,7 @@ def _find_top(table: Table, rows: list[Row], options: Options, of_values: bool) 
 
 
 def _width(row: Row) -> int:
-    return max((k + 1 for k, cell in enumerate(row) if cell), default=0)
+    return len(row) if all(row) else max((k + 1 for k, cell in enumerate(row) if cell), default=0)
 
 
 def _is_named(row: Row, below: list[Row]) -> bool:
@@ -156,16 +157,16 @@ def _is_matrix_header(row: Row, below: list[Row], height: int) -> bool:
     return 3 * len({*names} & {*down}) >= 2 * min(len(names), len(down)) > 4
 
 
-def _is_above_values(row: Row, below: list[Row], of_values: bool) -> bool:
-    """Whether a row of new words stands above a column of numbers or dates."""
+def _is_above_values(row: Row, below: list[Row], valued: list[int], of_values: bool) -> bool:
+    """Whether a row of new words stands above numbers or dates, which `valued` columns have."""
     names = [*filter(None, row)]
-    if is_value(row[0]) or any(cell in other for other in below for cell in row[:2] if cell):
+    if is_value(row[0]) or 2 * len({*names}) <= len(names):
         return False
-    for k, name in enumerate(row if 2 * len({*names}) > len(names) else ()):
+    for k in (k for k in valued if is_word(row[k])):
         column = [other[k] for other in below if other[k] not in MISSING]
         share = 0.5 if of_values or k > 1 else 0.9  # Ids may mix words with numbers.
-        if is_word(name) and column and sum(map(is_value, column)) >= share * len(column):
-            return True
+        if column and sum(map(is_value, column)) >= share * len(column):
+            return not any(cell in other for other in below for cell in row[:2] if cell)
     return False
 
 

@@ -60,8 +60,9 @@ def _agreeing(ends: list[pl.Series], table: Table, options: Options) -> list[pl.
         ]
     bare = table.untyped and not table.quoted and {end.dtype for end in ends} == {pl.String}
     codes = all(len(cell) <= 2 for cell in sample(ends[0], _ROWS_JUDGED))  # NA is Namibia.
-    if bare and not codes and options.skip_missing is not False and "NA" not in ends[0]:
-        return [ends[0], *(end.replace("NA", None) if "NA" in end else end for end in ends[1:])]
+    gaps = bare and not codes and options.skip_missing is not False
+    if gaps and any("NA" in end for end in ends[1:]) and "NA" not in ends[0]:
+        return [ends[0], *(end.replace("NA", None) for end in ends[1:])]
     return ends
 
 
@@ -104,9 +105,9 @@ def _ids(table: Table, place: int, options: Options) -> pl.Series:
 
 def _require_named_fields(table: Table) -> None:
     """Refuse a few rows that are longer than the header, as an id with a separator makes them."""
-    extra = table.columns[-1].is_not_null()
-    if table.names and table.widths is not None and not table.names[-1] and not extra.all():
-        row, sizes = first(extra) or 0, table.widths
+    extra = table.columns[-1]
+    if table.names and table.widths is not None and not table.names[-1] and extra.has_nulls():
+        row, sizes = first(extra.is_not_null()) or 0, table.widths
         if sizes[row] > sizes.min():
             raise ValueError(
                 f"{table.where(row)}: rows have {sizes.min()} or {sizes[row]} fields (an unquoted "
@@ -119,7 +120,7 @@ def _require_single_ids(table: Table, ends: list[pl.Series], target: int) -> Non
     """Ask where ids hold punctuation that may part fields, or list several targets."""
     if ends[0].dtype != pl.String and ends[1].dtype != pl.String:
         return
-    texts = ("\0".join(sample(end, 10 * _ROWS_JUDGED)) for end in ends)
+    texts = ["\0".join(sample(end, 10 * _ROWS_JUDGED)) for end in ends]
     ones, others = (re.sub(r"\([^\0]*\)", "x", text).split("\0") for text in texts)
     if all(re.fullmatch(r"\(\w+,", cell) for cell in ones):
         raise ValueError("ids such as (0, 1) hold separators, so they need quotes")
@@ -129,7 +130,7 @@ def _require_single_ids(table: Table, ends: list[pl.Series], target: int) -> Non
             {"each row is a node, then its neighbours": {"format": "adjlist"}},
         )
     known, distinct = {*ones, *others}, [*dict.fromkeys(others)]
-    for name, mark in SEPARATORS.items():
+    for name, mark in (item for item in SEPARATORS.items() if item[1] in texts[1]):
         lists = [[piece.strip(" []'") for piece in c.split(mark)] for c in distinct if mark in c]
         if not (pieces := [piece for each in lists for piece in each]):
             continue

@@ -45,8 +45,9 @@ def named_ends(names: Sequence[str], *, sure: bool = False) -> list[tuple[int, i
     spelled = [tuple(words(name)) for name in names[:200]]
     place = {name: k for k, name in reversed([*enumerate(spelled)]) if TIMES.isdisjoint(name)}
     found = []
+    present = {word for name in place for word in name}
     for rank, pairs in enumerate([_SURE_ENDS] if sure else [_SURE_ENDS, _ENDS]):
-        for one, other in (pair.split("-") for pair in pairs.split()):
+        for one, other in filter(present.issuperset, (pair.split("-") for pair in pairs.split())):
             for name in (name for name in place if one in name and name not in [*zip("01a")]):
                 partner = tuple(other if word == one else word for word in name)
                 if partner in place:
