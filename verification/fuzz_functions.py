@@ -7,7 +7,8 @@ A finding is any of these:
 - a result that cannot be written as JSON, text, Markdown or LaTeX, or as a page;
 - a sentence that prints an undefined number, or a page in which a label has become markup.
 
-Each finding is printed once, with the number of its graph, which ``--start`` repeats.
+A function that refuses every call is a finding too, since it was not tested. Each finding is
+printed once, with the number of its graph, which ``--start`` repeats.
 """
 
 import argparse
@@ -27,7 +28,7 @@ import numpy as np
 import netogeny as ng
 
 # Arguments that keep a call quick, for every function that takes them.
-ALWAYS = {"rng": 1, "resamples": 20, "runs": 5, "permutations": 99}
+ALWAYS = {"rng": 1, "resamples": 20, "runs": 39, "permutations": 99}
 # Arguments that half of the calls get, each with the values that it is drawn from.
 SOMETIMES = {
     "weight": ["weight"],
@@ -36,14 +37,14 @@ SOMETIMES = {
     "directed": [True, False],
     "ordered": [True],
     "strong": [True],
-    "sources": [1, 3],
+    "sources": [16],
     "return_error": [True],
     "outbreaks": [True],
     "degree": ["total", "in"],
     "keep": ["mixing", "triangles", "groups", "mutual", "strengths"],
     "color": ["degree", "age"],
 }
-MARKUP = "<blink>"
+MARKUP, REFUSED = "<blink>", "refused"
 ODD_LABELS = [MARKUP, "$\\x^{", "=1+1", "", " ", "a|b\n", "%_&#", "é" * 200, 1.5, (0, 1)]
 UNDEFINED = re.compile(r"\b(nan|inf|NaT)\b")
 
@@ -157,6 +158,7 @@ def flaw_in(result, page):
 
 
 def fault(function, arguments, options, page):
+    """Make one call, and give a finding, `REFUSED` or None."""
     refusable = function is not ng.analyze
     try:
         result = function(*arguments, **options)
@@ -167,7 +169,7 @@ def fault(function, arguments, options, page):
         ours = [place for place in places if "netogeny" in place.filename] or places
         meant = ours[-1] is places[-1] and places[-1].line.startswith("raise")
         if refusable and meant and isinstance(error, ValueError):
-            return None
+            return REFUSED
         return f"{type(error).__name__} at {ours[-1].filename}:{ours[-1].lineno}"
 
 
@@ -184,7 +186,7 @@ def main():
     faulthandler.enable()
     chosen = {name: make for name, make in calls().items() if name in (given.functions or [name])}
     warnings.simplefilter("error")
-    findings, seconds, made = set(), Counter(), Counter()
+    findings, seconds, answered = set(), Counter(), Counter(dict.fromkeys(chosen, 0))
     for number in itertools.count(given.start):
         graph = odd_graph(np.random.default_rng(number))
         for name, arguments in chosen.items():
@@ -195,15 +197,15 @@ def main():
             found = fault(function, arguments(graph), options, rng.random() < given.pages)
             # The first calls compile, so no call is charged more than a tenth of the share.
             seconds[name] += min(time.process_time() - start, given.seconds / len(chosen) / 10)
-            made[name] += 1
-            if found and found not in findings:
+            answered[name] += found != REFUSED
+            if found not in (None, REFUSED, *findings):
                 findings.add(found)
                 print(f"graph {number}, {graph}, {name}({options}): {found}", flush=True)
         if min(seconds.values()) > given.seconds / len(chosen):
             break
-    print(f"{made.total():,} calls of {len(chosen)} functions, {len(findings)} findings")
-    print("Fewest calls:", dict(made.most_common()[-5:]))
-    return bool(findings)
+    print(f"{answered.total():,} answers from {len(chosen)} functions, {len(findings)} findings")
+    print("Fewest answers:", dict(answered.most_common()[-20:]))
+    return bool(findings) or not all(answered.values())
 
 
 if __name__ == "__main__":
