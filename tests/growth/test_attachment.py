@@ -183,3 +183,20 @@ def test_a_network_without_times_is_refused_unless_its_order_is_time(cli):
     model = ng.BarabasiAlbert(1000, 2).sample(rng=1)
     listed = ng.attachment_kernel(ng.Graph.from_edges(model.edges), ordered=True)
     assert listed.power == pytest.approx(ng.attachment_kernel(model).power, abs=0.1)
+
+
+def test_a_link_returned_between_two_sides_is_no_new_choice():
+    pairs = np.unique(np.random.default_rng(1).integers(15, size=(90, 2)), axis=0) + np.array(
+        [0, 15]
+    )
+    pairs, sides = np.random.default_rng(1).permutation(pairs), np.arange(30) >= 15
+    times = np.arange(len(pairs))
+    once = ng.Graph.from_edges(pairs, times=times, sides=sides)
+    both = np.r_[pairs, pairs[:, ::-1]]
+    returned = ng.Graph.from_edges(both, 30, True, times=np.r_[times, times + 0.5], sides=sides)
+    assert ng.attachment_kernel(returned).power == pytest.approx(ng.attachment_kernel(once).power)
+
+
+def test_a_clique_in_order_has_a_finite_fit():
+    clique = [(u, v) for u in range(15) for v in range(u)]
+    assert np.isfinite(ng.attachment_kernel(clique, ordered=True, rng=1).power)

@@ -55,7 +55,9 @@ _SPACING = 1.4
 # Prices are a dense matrix, so a hierarchy with more blocks at its second level is not refined.
 _MOST_PRICED = 3000
 
+# The prices of a level with none above it: no edge costs anything more.
 _FREE = Prices(np.zeros(0, np.int32), np.zeros((1, 1)))
+# Empty outputs, for a sweep that moves nodes and does not record the best merges.
 _NO_TARGETS, _NO_CHANGES = np.zeros(0, np.int32), np.zeros(0)
 
 

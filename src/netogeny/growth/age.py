@@ -21,7 +21,9 @@ from netogeny.nulls.runs import Network, Runs, over_runs
 if TYPE_CHECKING:
     import polars as pl
 
+# The default number of birth cohorts: about as many points as one plot shows clearly.
 COHORTS = 25
+# The moments at which degrees are followed, enough for a smooth curve.
 _POINTS = 200
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -179,7 +179,7 @@ def evolve(
     """
     wanted, budget = named_measures(measures), Budget.of(exact, sources)
     if isinstance(networks, Mapping):
-        named: list[tuple[str | None, Network]] = list(networks.items())
+        named: list[tuple[str | None, Any]] = list(networks.items())
     elif isinstance(networks, list | tuple) and not any(map(_is_edge, networks)):
         named = [(None, network) for network in networks]
     else:

@@ -19,7 +19,9 @@ from netogeny.measures.clustering import local_clustering, triangle_count
 from netogeny.measures.degrees import degrees
 from netogeny.tails.exponent import tail_exponents
 
+# The histograms of this many rows are held at once, which bounds the memory.
 _ROWS_IN_A_BLOCK = 256
+# The fixed cost of making one snapshot, roughly, as a number of edges to count.
 _SNAPSHOT_OVERHEAD = 3000
 
 

@@ -31,6 +31,7 @@ from netogeny.growth.running_counts import RunningComponents
 from netogeny.growth.timelines import timelines
 from netogeny.measures.paths.distances import affordable_sources, distances
 
+# The bytes in a cache line, which holds one node's distances from as many sources.
 _LINE = 64
 # How much faster a static search is, for each source, and the work that setting one up is worth.
 _AFRESH_GAIN = 16

@@ -29,6 +29,7 @@ STANDARD = (
     *("mean_degree", "max_degree", "components", "giant_nodes", "triangles", "transitivity"),
     *("average_clustering", "mean_distance", "diameter", "tail_exponent"),
 )
+# The same least as for `distances`, whose standard error is unreliable with fewer.
 _FEWEST_SOURCES = 16
 _DISTANCES = {"mean_distance", "diameter"}
 

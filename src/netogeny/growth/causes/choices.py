@@ -110,7 +110,10 @@ def read_choices(graph: Graph, rng: np.random.Generator, *, ordered: bool = Fals
     graph, times = in_edge_order(graph)
     if graph.times is None and graph.births is not None:
         graph = replace(graph, times=times)
-    graph, times = in_edge_order(graph.simplified(directed=True))
+    graph = graph.simplified(directed=True)
+    if graph.sides is not None and graph.simple.n_edges < graph.n_edges:
+        graph = graph.simple  # One side does all the choosing, so a returned link is no new choice.
+    graph, times = in_edge_order(graph)
     if not len(times) or times[0] == times[-1]:
         raise NotApplicableError(
             "all edges date from a single moment, so the network has no history"

@@ -22,6 +22,7 @@ from netogeny.growth.causes import replay
 from netogeny.growth.causes.choices import Choices
 from netogeny.growth.causes.likeness import PairCause
 
+# A convention: with fewer choices the priors would decide the fit.
 FEWEST_CHOICES = 20
 WORK = 6e6
 """The usual limit on a fit's work, in pairs of a choice and a candidate."""

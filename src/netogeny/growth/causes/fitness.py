@@ -77,7 +77,8 @@ def _integrate(
             expected, bend = offered * math.exp(location + scale * w), math.expm1(shape * w)
             curvature = scale * scale * expected + bend + 1
             step = (scale * (n - expected) - bend / shape) / curvature
-            w += min(max(step, -1.0), 1.0)
+            # A narrow law and a huge exposure put the mode thousands of units below the start.
+            w += min(max(step, -max(1.0, 1 / scale)), 1.0)
             if abs(step) < 1e-7:
                 break
         width, first = 1 / math.sqrt(curvature), math.exp(location + scale * w)

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 Interval: TypeAlias = tuple[float, float]
 
+# The free kernel has this many bins each time that the degree doubles.
 _BINS_A_DOUBLING = 2
 
 

@@ -23,6 +23,7 @@ MEMORIES = np.array([1 / 1600, 1 / 200, 1 / 25])
 # four times the longest memory, nothing is recent.
 _LAGS = np.append(0, 2.5 ** -np.arange(8.0, 1, -1))
 
+# Bits for a candidate's tie to the chooser: it cannot be chosen again, or it chose the chooser.
 BARRED, RECIPROCAL = 1, 2
 
 

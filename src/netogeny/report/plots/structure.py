@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from netogeny.structure.homophily import Homophily
     from netogeny.structure.motif_profile import MotifProfile
 
+# The rows, and the characters of a row's name, that fit in a 5 by 4 inch panel.
 _MOST_CATEGORIES, _LONGEST_NAME = 15, 24
 
 

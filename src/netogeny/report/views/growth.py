@@ -15,6 +15,7 @@ from netogeny.report.plots import growth as plots
 if TYPE_CHECKING:
     import polars as pl
 
+# The columns of moments that fit across a terminal.
 _MOMENTS_SHOWN = 5
 
 
