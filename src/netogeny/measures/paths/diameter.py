@@ -21,7 +21,11 @@ from netogeny.measures.paths.search_graph import SearchGraph, giant_search_graph
 from netogeny.measures.paths.tally import largest_part, tally
 from netogeny.measures.registry import register_measure
 
+# Single searches allowed beside a limited budget. They cost about one batch on a road map.
 _MOST_SWEEPS = 40
+# In the time of three single searches a batch clears about this many nodes, up to this diameter.
+# Beyond it, a batch takes longer in proportion.
+_CLEARED, _SMALL_WORLD = 200, 12
 
 
 class Bounds(NamedTuple):
@@ -88,7 +92,10 @@ def diameter_bounds(graph: Graph, work: float) -> Bounds:
     renumbered = giant_search_graph(graph)
     nodes = np.empty((6, n), np.int32)
     least, most, centre = nodes[0], nodes[1], nodes[2]
-    longest, suspects = _sweep(renumbered.indptr, renumbered.indices, renumbered.level, nodes)
+    sweeps = _MOST_SWEEPS if work < math.inf else n
+    longest, suspects = _sweep(
+        renumbered.indptr, renumbered.indices, renumbered.level, sweeps, nodes
+    )
     if not suspects:
         return Bounds(longest, longest)
     order, count, before = grouped(renumbered), 0, math.inf
@@ -138,6 +145,7 @@ def _sweep(
     indptr: Int64s,
     indices: Int32s,
     level: Int32s,
+    sweeps: int,
     nodes: Int32s,
 ) -> tuple[int, int]:
     """Search from likely ends and centres while that pays. Give the longest, and the suspects."""
@@ -145,15 +153,16 @@ def _sweep(
     n, furthest = len(level), level[-1]
     for v in range(n):
         least[v], most[v], distance[v] = 0, n, level[v]
-    longest, radius, suspects, earlier = 0, n, n, n
-    for sweep in range(_MOST_SWEEPS):
+    longest, radius, suspects, earlier, credit = 0, n, n, n, 0.0
+    for sweep in range(sweeps):
         longest = max(longest, furthest)
         if furthest <= radius:
             radius = furthest
             for v in range(n):
                 centre[v] = distance[v]
-        # The likeliest end and centre, each with its node in the low bits so that this vectorises.
-        suspects, outer, inner = 0, -1, 1 << 62
+        # The likeliest end, centre and most central suspect, whose search clears those near it.
+        # Each has its node in the low bits, so that this vectorises.
+        suspects, outer, inner, guard = 0, -1, 1 << 62, 1 << 62
         for v in range(n):
             low = least[v] = max(least[v], distance[v], furthest - distance[v])
             high = most[v] = min(most[v], furthest + distance[v])
@@ -161,13 +170,21 @@ def _sweep(
             suspects += suspect
             outer = max(outer, (low + high) << 31 | n - 1 - v if suspect else -1)
             inner = min(inner, low << 31 | v if low < high else 1 << 62)
+            guard = min(guard, low << 31 | v if suspect else 1 << 62)
         if not suspects:
             break
         if sweep % 3 == 0:
-            if sweep >= 6 and earlier - suspects < min(200, suspects):
+            worth = min(_CLEARED, suspects) * _SMALL_WORLD / max(longest, _SMALL_WORLD)
+            # A new centre may raise the count. Where batches are dear, gains excuse a few misses.
+            credit = min(
+                credit + abs(earlier - suspects) - worth, longest // _SMALL_WORLD // 2 * worth
+            )
+            if sweep >= 6 and credit < 0:
                 break  # Three more searches would clear fewer nodes than a batch does in that time.
             earlier = suspects
-        source = inner & 0x7FFFFFFF if sweep % 3 == 2 else n - 1 - (outer & 0x7FFFFFFF)
+        source = n - 1 - (outer & 0x7FFFFFFF)
+        if sweep % 3 == 2 or (sweep % 3 == 1 and sweep > 3):
+            source = (inner if sweep in (2, 5) or sweep % 12 == 11 else guard) & 0x7FFFFFFF
         furthest = search_once(
             indptr, indices, source, np.int64(0), n, distance, nodes[4], nodes[5]
         )
