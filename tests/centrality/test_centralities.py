@@ -233,3 +233,10 @@ def test_a_sampled_mean_distance_knows_its_error(patchy):
 def test_threads_do_not_change_a_bit(function, on_one_and_two_threads):
     one, two = on_one_and_two_threads(lambda: function(lattice(60)))
     assert (one == two).all()
+
+
+def test_eigenvector_centrality_when_the_basis_runs_out_before_the_first_check():
+    for seed in range(60):
+        graph = ng.ErdosRenyi(15, p=0.6).sample(rng=seed)
+        exact = abs(np.linalg.eigh(graph.to_scipy().toarray())[1][:, -1])
+        assert ng.eigenvector_centrality(graph) == pytest.approx(exact, abs=1e-7)

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from netogeny.centrality.sweeps import lanczos_step, multiply, relax_in_turn
+from netogeny.centrality.sweeps import lanczos_step, power_step, relax_in_turn, renumber
 from netogeny.core.adjacency import Adjacency, frozen
 from netogeny.core.checks import FLAG, Number
 from netogeny.core.errors import NotApplicableError
 from netogeny.core.graph import Graph
-from netogeny.core.types import Floats, GraphLike
+from netogeny.core.types import Floats, GraphLike, Int32s
 from netogeny.io.convert import as_graph
 from netogeny.measures.connectivity import finishing_order, out_neighbours
 from netogeny.measures.weighted_adjacency import WeightedAdjacency, edge_weights, merge_weights
@@ -81,7 +81,7 @@ def walk_shares(
 ) -> Floats:
     """Give `pagerank`, stopping when a sweep changes it by less than `tolerance`."""
     directed, n = directed and graph.directed, graph.n_nodes
-    indptr, indices, weights = _links_into(graph, weight, directed)
+    (indptr, indices, weights), number = _by_degree(_links_into(graph, weight, directed))
     if directed or len(weights):
         sent = np.bincount(indices, weights if len(weights) else None, n).astype(float)
     else:
@@ -93,11 +93,11 @@ def walk_shares(
         member, sizes = np.zeros(n, np.int32), np.array([n])
         factor = 2 / (1 + math.sqrt(1 - damping**2))
     rank = 1 + sent * (damping / (1 - damping) * n / (sent.sum() or 1))
-    # In order of degree, the processor can foresee where each node's loop ends.
-    turns = np.minimum(np.diff(indptr), 255).astype(np.uint8).argsort(kind="stable")
-    blocks, space = (member, sizes.cumsum(), turns), (np.empty(n, np.int32), rank, np.zeros((4, n)))
-    relax_in_turn(indptr, indices, weights, share, *blocks, factor, tolerance, *space)
-    return rank / rank.sum() if n else rank
+    space = np.empty(n, np.int32), rank, np.zeros((4, n))
+    relax_in_turn(
+        indptr, indices, weights, share, member, sizes.cumsum(), factor, tolerance, *space
+    )
+    return rank.take(number) / rank.sum() if n else rank
 
 
 def eigenvector_centrality(
@@ -149,7 +149,7 @@ def leading_eigenvector(
 ) -> Floats:
     """Give `eigenvector_centrality`, or give up after about `work` visits to a node or an arc."""
     directed, n = directed and graph.directed, graph.n_nodes
-    links = _links_into(graph, weight, directed)
+    links, number = _by_degree(_links_into(graph, weight, directed))
     if not len(links.indices) or (directed and not _has_cycle(links)):
         return np.full(n, math.nan)
     most = int(min(work / (n + len(links.indices)), _MOST_PRODUCTS))
@@ -162,7 +162,7 @@ def leading_eigenvector(
             "eigenvalues are equal or nearly so; PageRank is defined on every network"
         )
     vector[vector < tolerance * vector.max()] = 0
-    return vector / np.linalg.norm(vector)
+    return vector.take(number) / np.linalg.norm(vector)
 
 
 def _links_into(graph: Graph, weight: str | None, directed: bool) -> WeightedAdjacency:
@@ -171,11 +171,25 @@ def _links_into(graph: Graph, weight: str | None, directed: bool) -> WeightedAdj
     if values is not None and not values.all():
         graph, values = graph.with_edges_at(values > 0), values[values > 0]
     if directed:
-        graph = Graph(graph.n_nodes, graph.edges[:, ::-1], directed=True)
+        graph = Graph(graph.n_nodes, np.column_stack(graph.edges.T[::-1]), directed=True)
     if values is None:
         lists = out_neighbours(graph) if directed else graph.adjacency
         return WeightedAdjacency(*lists, frozen(np.empty(0)))
     return merge_weights(graph, values / values.max(initial=0), directed=directed)
+
+
+def _by_degree(links: WeightedAdjacency) -> tuple[WeightedAdjacency, Int32s]:
+    """Renumber the nodes by falling degree, and give each one's new number.
+
+    The processor can then foresee where each node's loop ends, and hubs share its cache.
+    """
+    degrees = np.diff(links.indptr)
+    order = np.minimum(degrees, 255).astype(np.uint8).argsort(kind="stable")[::-1]
+    number = np.empty(len(order), np.int32)
+    number[order] = np.arange(len(order))
+    copy = np.append(0, degrees[order].cumsum()), *map(np.empty_like, links[1:])
+    renumber(*links, number, copy)
+    return WeightedAdjacency(*map(frozen, copy)), number
 
 
 def _has_cycle(links: WeightedAdjacency) -> bool:
@@ -183,15 +197,12 @@ def _has_cycle(links: WeightedAdjacency) -> bool:
 
 
 def _power_method(links: WeightedAdjacency, most: int, tolerance: float) -> Floats | None:
-    """Multiply by the matrix and average with the last vector, which damps cycles of any length."""
+    """Multiply a constant vector by the matrix until it settles."""
     n = len(links.indptr) - 1
     vector, product = np.full(n, 1 / n), np.empty(n)
     for _ in range(most):
-        multiply(*links, vector, product)
-        product /= product.sum()
-        if abs(product - vector).sum() < tolerance:
+        if power_step(*links, vector, product) < tolerance:
             return product
-        vector = (vector + 3 * product) / 4
     return None
 
 
@@ -211,8 +222,10 @@ def _lanczos(links: WeightedAdjacency, most: int, tolerance: float) -> Floats | 
         if step >= check or beta < tolerance * diagonal[0]:
             value, mix = eigh_tridiagonal(diagonal, beside, select="i", select_range=[step - 1] * 2)
             if beta * abs(mix[-1, 0]) < tolerance * value[0]:
-                parts = zip(mix[:, 0] * np.sign(mix[0, 0]), _basis(links), strict=False)
-                return np.asarray(sum(amount * vector for amount, (vector, _, _) in parts))
+                parts = zip(mix[:, 0], _basis(links), strict=False)
+                found = np.asarray(sum(amount * vector for amount, (vector, _, _) in parts))
+                # Once rounding has repeated the eigenvalue, `mix` does not tell the sign.
+                return found if found.sum() > 0 else -found
             check = math.ceil(step * _CHECK_GROWTH)
         beside.append(beta)
     return None

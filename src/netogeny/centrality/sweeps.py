@@ -25,14 +25,37 @@ def _received(
     return total
 
 
+@kernel
+def renumber(indptr: Int64s, indices: Int32s, weights: Floats, number: Int32s, copy: tuple) -> None:
+    """Copy each node's list to its new `number`, in a `copy` whose `indptr` is already set."""
+    starts, new_indices, new_weights = copy
+    for v in range(len(number)):
+        place = np.uint64(starts[np.uint32(number[v])])
+        for j in range(np.uint64(indptr[v]), np.uint64(indptr[v + 1])):
+            new_indices[place] = number[np.uint32(indices[j])]
+            if len(weights):
+                new_weights[place] = weights[j]
+            place += np.uint64(1)
+
+
 @no_refcounts
 @kernel
-def multiply(
+def power_step(
     indptr: Int64s, indices: Int32s, weights: Floats, vector: Floats, product: Floats
-) -> None:
-    """Set each node's `product` to the weighted sum of `vector` over its in-neighbours."""
+) -> float:
+    """Multiply `vector` into `product`, scaled to a sum of 1, and give the distance between them.
+
+    `vector` then moves three quarters of the way to `product`, which damps cycles of any length.
+    """
+    total = change = 0.0
     for v in range(np.uint64(len(vector))):
-        product[v] = _received(indptr, indices, weights, vector, v)
+        product[v] = new = _received(indptr, indices, weights, vector, v)
+        total += new
+    for v in range(np.uint64(len(vector))):
+        product[v] = new = product[v] * (1 / total)
+        change += abs(new - vector[v])
+        vector[v] = (vector[v] + 3 * new) / 4
+    return change
 
 
 @no_refcounts
@@ -102,7 +125,6 @@ def relax_in_turn(
     share: Floats,
     member: Int32s,
     ends: Int64s,
-    turns: Int64s,
     factor: float,
     tolerance: float,
     order: Int32s,
@@ -112,11 +134,10 @@ def relax_in_turn(
     """Solve ``rank = 1 + received`` one block at a time, from the guess in `rank`.
 
     Each node is a `member` of a block, and receives only from that block and earlier ones. The
-    blocks' running sizes are `ends`, and their nodes are swept in the reverse of their order in
-    `turns`. `work` is four rows of zeros.
+    blocks' running sizes are `ends`. `work` is four rows of zeros.
     """
     inflow, leak, passed, settled = work[0], work[1], work[2], work[3]
-    for node in turns:
+    for node in range(len(member) - 1, -1, -1):
         ends[member[node]] -= 1
         order[ends[member[node]]] = node
     for block in range(len(ends)):
