@@ -14,16 +14,20 @@ import numpy as np
 
 from netogeny.core.adjacency import frozen
 from netogeny.core.graph import Graph, cached
-from netogeny.core.intrinsics import prefetch, shared_items, trailing_zeros
+from netogeny.core.intrinsics import popcount, prefetch, shared_items
 from netogeny.core.kernel import kernel
 from netogeny.core.lanes import LANES, common, count, lane_rows, load
 from netogeny.core.parallel import parallel_map, shares
 from netogeny.core.types import Array, Floats, Int32s, Int64s
+from netogeny.measures.weighted_adjacency import grouped_by_node
 
 # Counting this many edges takes about a millisecond, ten times as long as waking a thread.
 _EDGES_WORTH_A_THREAD = 50_000
 # The lists of nodes whose numbers are this close fit in a second-level cache together.
 _NEAR = 2**14
+# Multiplying by the first moves bit i of a byte to the top of byte 7 - i. The second has a 1 in
+# each byte.
+_BITS_TO_BYTES, _LOW_BITS = np.uint64(0x8040201008040201), np.uint64(0x0101010101010101)
 
 
 class TriangleCounts(NamedTuple):
@@ -43,15 +47,15 @@ def count_triangles(graph: Graph) -> TriangleCounts:
     paths = _orient(indptr, indices, np.empty(n, np.uint8), starts, higher)
     blocks = -(-n // LANES)
     rows = None
-    if blocks * n < 2 * edges:  # Then bit rows take less time, and under 128 bytes an edge.
+    # Bit rows must take under 128 bytes an edge. Then a block costs as much as an item of a list.
+    if blocks * n < 2 * edges and blocks * edges < _items_visited(indptr, starts):
         rows = lane_rows(n * blocks)
         _fill_rows(starts, higher, blocks, rows.reshape(-1))
 
     def count_from(span: tuple[int, int]) -> tuple[Int64s, int]:
         through = np.zeros(n, np.int64)
         if rows is None:
-            scratch = np.zeros(n, np.uint8), np.empty(n, np.uint32)
-            return through, _count_lists(starts, higher, *span, *scratch, through)
+            return through, _count_lists(starts, higher, *span, np.zeros(n, np.uint8), through)
         return through, _count_rows(starts, higher, *span, blocks, rows, through)
 
     cuts = np.array(shares(edges, _EDGES_WORTH_A_THREAD), np.uint32)[:, 0]
@@ -60,6 +64,12 @@ def count_triangles(graph: Graph) -> TriangleCounts:
     if rows is not None:  # Each triangle was met at all three edges.
         through, total = through >> 1, total // 3
     return TriangleCounts(frozen(through), total, paths)
+
+
+def _items_visited(indptr: Int64s, starts: Array) -> int:
+    """Count the work of intersecting lists: each is read once for every edge that points at it."""
+    leaving = np.diff(starts)
+    return int((np.diff(indptr) - leaving) @ leaving)
 
 
 @cached
@@ -80,13 +90,18 @@ def sums_over_triangles(graph: Graph, values: Floats) -> Floats:
 @cached
 def _oriented_edges(graph: Graph) -> tuple[Int64s, Int32s, Int64s]:
     """List each edge at its end of lower degree: where lists start, the far ends, and the rows."""
-    rank = graph.degrees << 32 | np.arange(graph.n_nodes)
-    u, v = graph.edges.T
-    forward = rank[u] < rank[v]
-    tails, heads = np.where(forward, u, v), np.where(forward, v, u)
-    rows = np.sort(tails.astype(np.int64) << 32 | np.arange(len(tails))) & 0xFFFFFFFF
-    starts = np.append(0, np.bincount(tails, minlength=graph.n_nodes).cumsum())
-    return starts, heads[rows], rows
+    tails, heads = np.empty((2, graph.n_edges), np.int32)
+    _point_upwards(graph.edges, graph.degrees, tails, heads)
+    starts, rows = grouped_by_node(tails, graph.n_nodes)
+    return starts, heads.take(rows), rows.astype(np.int64)
+
+
+@kernel
+def _point_upwards(edges: Int32s, degrees: Int64s, tails: Int32s, heads: Int32s) -> None:
+    for e in range(len(edges)):
+        u, v = np.uint32(edges[e, 0]), np.uint32(edges[e, 1])
+        forward = degrees[u] << 32 | u < degrees[v] << 32 | v
+        tails[e], heads[e] = (u, v) if forward else (v, u)
 
 
 @kernel
@@ -134,18 +149,13 @@ def _orient(indptr: Int64s, indices: Int32s, rank: Array, starts: Array, higher:
 
 @kernel
 def _count_lists(
-    starts: Array,
-    higher: Array,
-    first: int,
-    stop: int,
-    marked: Array,
-    third: Array,
-    through: Int64s,
+    starts: Array, higher: Array, first: int, stop: int, marked: Array, through: Int64s
 ) -> int:
     """Find each triangle from its node of lowest rank, and add it to all three in `through`.
 
-    A list of up to 8 nodes is compared with another in vector instructions. A longer one is
-    marked, and the other list is looked up in the marks.
+    A list of up to 8 nodes is compared with another in vector instructions, and its nodes'
+    triangles are counted in the bytes of `tally`, from the highest down. A longer one is marked,
+    and the other list is looked up in the marks.
     """
     last, total = len(higher) - 9, 0
     for u in range(first, stop):
@@ -155,6 +165,8 @@ def _count_lists(
             continue
         for j in range(begin, begin if short else end):
             marked[higher[j]] = 1
+        # Where triangles are common, adding 0 costs less than a branch that cannot be foreseen.
+        clustered, tally = 4 * total > begin - starts[first], np.uint64(0)
         for j in range(begin, end):
             if far:
                 prefetch(starts, higher[np.uint64(min(j + 32, last))])
@@ -167,25 +179,26 @@ def _count_lists(
             low, high = np.int64(starts[v]), np.int64(starts[np.uint64(v + 1)])
             closed = np.int64(0)
             if short:
-                while True:
-                    found = shared_items(higher, low, high - low, begin, end - begin)
-                    while found:
-                        through[higher[np.uint64(low + trailing_zeros(found))]] += 1
-                        found &= found - np.uint64(1)
-                        closed += 1
+                found = np.uint64(0)
+                while low < high:
+                    found |= shared_items(higher, begin, end - begin, low, high - low)
                     low += 8
-                    if low >= high:
-                        break
+                if found:
+                    closed = np.int64(popcount(found))
+                    tally += found * _BITS_TO_BYTES >> np.uint64(7) & _LOW_BITS
             else:
                 for i in range(np.uint64(low), np.uint64(high)):
-                    third[np.uint64(closed)] = higher[i]
-                    closed += np.int64(marked[higher[i]])
-                for hit in range(closed):
-                    through[third[hit]] += 1
+                    hit = np.int64(marked[higher[i]])
+                    closed += hit
+                    if clustered or hit:
+                        through[higher[i]] += hit
             if closed:
                 through[u] += closed
                 through[v] += closed
                 total += int(closed)
+        for j in range(begin, end if tally else begin):
+            through[higher[j]] += np.int64(tally >> np.uint64(56))
+            tally <<= np.uint64(8)
         for j in range(begin, begin if short else end):
             marked[higher[j]] = 0
     return total

@@ -14,7 +14,7 @@ from netogeny.core.adjacency import arc_position, build_adjacency, frozen
 from netogeny.core.export import distinct_names
 from netogeny.core.graph import Graph
 from netogeny.core.kernel import kernel
-from netogeny.core.types import Floats, Int32s, Int64s
+from netogeny.core.types import Array, Floats, Int32s, Int64s
 
 Meaning = Literal["strength", "length", "signed"]
 
@@ -127,7 +127,10 @@ def merge_weights(
         build_adjacency(graph.n_nodes, graph.edges, both_ways=False) if one_way else graph.adjacency
     )
     weights = np.full(len(indices), np.inf if shortest else 0.0)
-    _merge(graph.edges, frozen(values), indptr, indices, not one_way, shortest, weights)
+    ends = graph.edges.reshape(-1)
+    starts, arcs = grouped_by_node(ends, graph.n_nodes, 2 if one_way else 1)
+    place = np.empty(graph.n_nodes, np.uint32)
+    _merge(ends, frozen(values), starts, arcs, indptr, indices, shortest, place, weights)
     return WeightedAdjacency(indptr, indices, frozen(weights))
 
 
@@ -155,6 +158,13 @@ def arc_places(edges: Int32s, indptr: Int64s, indices: Int32s) -> Int64s:
     return places
 
 
+def grouped_by_node(nodes: Int32s, n: int, step: int = 1) -> tuple[Int64s, Array]:
+    """Sort every `step`-th place in `nodes` by its node; give where each starts, and the places."""
+    starts, places = np.zeros(n + 2, np.int64), np.empty(len(nodes) // step, np.uint32)
+    _counting_sort(frozen(nodes), step, starts, places)
+    return starts[:-1], places
+
+
 def _as_float(value: object) -> float:
     try:
         return float(value)  # type: ignore[arg-type]
@@ -169,18 +179,35 @@ def _locate(edges: Int32s, indptr: Int64s, indices: Int32s, places: Int64s) -> N
 
 
 @kernel
+def _counting_sort(nodes: Int32s, step: int, starts: Int64s, places: Array) -> None:
+    for i in range(len(places)):
+        starts[np.uint64(nodes[np.uint64(i * step)] + 2)] += 1
+    for v in range(2, len(starts)):
+        starts[v] += starts[v - 1]
+    for i in range(len(places)):
+        after = np.uint64(nodes[np.uint64(i * step)] + 1)
+        places[np.uint64(starts[after])] = i * step
+        starts[after] += 1
+
+
+@kernel
 def _merge(
-    edges: Int32s,
+    ends: Int32s,
     values: Floats,
+    starts: Int64s,
+    arcs: Array,
     indptr: Int64s,
     indices: Int32s,
-    both_ways: bool,
     shortest: bool,
+    place: Array,
     weights: Floats,
 ) -> None:
-    for e in range(len(edges)):
-        for end in range(2 if both_ways else 1):
-            place = arc_position(indptr, indices, edges[e, end], edges[e, 1 - end])
-            if place >= 0:
-                before = weights[place]
-                weights[place] = min(before, values[e]) if shortest else before + values[e]
+    """Arc a leads from ``ends[a]`` to ``ends[a ^ 1]``, and belongs to edge ``a // 2``."""
+    for u in range(len(place)):
+        for j in range(np.uint64(indptr[u]), np.uint64(indptr[u + 1])):
+            place[np.uint32(indices[j])] = j
+        for i in range(np.uint64(starts[u]), np.uint64(starts[u + 1])):
+            v, value = ends[np.uint32(arcs[i] ^ 1)], values[np.uint32(arcs[i] >> 1)]
+            if v != u:
+                j = place[np.uint32(v)]
+                weights[j] = min(weights[j], value) if shortest else weights[j] + value
