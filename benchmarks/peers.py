@@ -26,12 +26,17 @@ def pairs_of(graph):
 
 
 def to_igraph(graph):
-    return igraph.Graph(graph.n_nodes, pairs_of(graph), directed=graph.directed)
+    theirs = igraph.Graph(graph.n_nodes, pairs_of(graph), directed=graph.directed)
+    if "weight" in graph.edge_attributes:
+        theirs.es["weight"] = graph.edge_attributes["weight"].tolist()
+    return theirs
 
 
 def to_networkit(graph):
-    theirs = networkit.Graph(graph.n_nodes, directed=graph.directed)
-    theirs.addEdges(tuple(np.ascontiguousarray(graph.edges.T, np.uint64)))
+    weights = graph.edge_attributes.get("weight")
+    theirs = networkit.Graph(graph.n_nodes, weights is not None, graph.directed)
+    ends = tuple(np.ascontiguousarray(graph.edges.T, np.uint64))
+    theirs.addEdges(ends if weights is None else (np.array(weights, float), ends))
     return theirs
 
 
@@ -51,6 +56,8 @@ def to_rustworkx(graph):
 def to_graph_tool(graph):
     theirs = gt.Graph(graph.n_nodes, directed=graph.directed)
     theirs.add_edge_list(graph.edges)
+    if "weight" in graph.edge_attributes:
+        theirs.ep.weight = theirs.new_edge_property("double", graph.edge_attributes["weight"])
     return theirs
 
 

@@ -14,6 +14,8 @@ import numpy as np
 
 JOBS = []
 EVERYWHERE = []
+# Each contestant is run again until it has had this much time or this many runs.
+ENOUGH_SECONDS, MOST_RUNS = 0.06, 7
 
 
 class FoulError(Exception):
@@ -55,25 +57,32 @@ def job(name, target=2.0):
     return register
 
 
-def everywhere(name):
-    """Register a function that builds a `Race` on a `Network`, or None where it has no meaning."""
+def everywhere(name, few=False):
+    """Register a function that builds a `Race` on a `Network`, or None where it has no meaning.
+
+    A job that is slow, or whose cost hardly depends on the shape, runs on the `few` of `shapes`.
+    """
 
     def register(build):
-        EVERYWHERE.append((name, build))
+        EVERYWHERE.append((name, few, build))
         return build
 
     return register
 
 
-def best_time(contestant, clock=time.perf_counter, patience=1.0, least=1, limit=0):
-    """The best of as many runs as fit in `patience` seconds, and the last answer.
+def as_entry(contestant):
+    return contestant if isinstance(contestant, Entry) else Entry(contestant)
+
+
+def best_time(contestant, clock, least=1, limit=0):
+    """The best of a few runs, and the last answer.
 
     A first run that takes more than `limit` seconds ends the process.
     """
-    entry = contestant if isinstance(contestant, Entry) else Entry(contestant)
-    times, began = [], time.perf_counter()
-    while len(times) < least or (time.perf_counter() - began < patience and len(times) < 200):
+    entry, times = as_entry(contestant), []
+    while len(times) < least or (sum(times) < ENOUGH_SECONDS and len(times) < MOST_RUNS):
         arguments = [entry.setup()] if entry.setup else []
+        answer = None  # Freeing the last one is not part of the job.
         signal.setitimer(signal.ITIMER_REAL, 0 if times else limit / entry.scale)
         start = clock()
         answer = entry.run(*arguments)
@@ -82,20 +91,20 @@ def best_time(contestant, clock=time.perf_counter, patience=1.0, least=1, limit=
     return min(times) * entry.scale, answer
 
 
-def checked_time(contestant, agrees, *timing, limit=0):
-    """A peer's best time, and whether its answer is ours."""
-    seconds, answer = best_time(contestant, *timing, limit=limit)
-    return seconds, bool(agrees(answer))
+def limited_time(entry, agrees, clock, limit):
+    """A peer's best time, which is infinite past `limit`, and whether its answer is ours.
 
+    It runs in a copy of this process, since compiled code cannot be stopped in any other way.
+    """
+    busy = 3 if clock is time.process_time else 1  # The alarm goes by the wall clock.
 
-def limited_time(contestant, agrees, *timing, limit):
-    """As `checked_time`, in a copy of this process: the time is infinite past `limit`."""
+    def checked_time():
+        seconds, answer = best_time(entry, clock, limit=busy * limit)
+        return seconds, bool(agrees(answer))
 
     def in_child():
         with ThreadPoolExecutor(1) as fresh:  # The OpenMP team of the main thread did not fork.
-            sending.send(
-                fresh.submit(checked_time, contestant, agrees, *timing, limit=limit).result()
-            )
+            sending.send(fresh.submit(checked_time).result())
 
     receiving, sending = multiprocessing.Pipe(duplex=False)
     child = multiprocessing.get_context("fork").Process(target=in_child)
@@ -103,8 +112,8 @@ def limited_time(contestant, agrees, *timing, limit):
     child.start()
     child.join()
     if child.exitcode == -signal.SIGALRM:
-        waited = limit / getattr(contestant, "scale", 1)
-        if waited > 0.5 and sum(os.times()[2:4]) - before < waited / 30:
+        waited = limit / entry.scale
+        if waited >= 0.3 and sum(os.times()[2:4]) - before < waited / 10:
             raise FoulError("a peer waited for threads that the fork left behind")
         return math.inf, True
     if child.exitcode:

@@ -13,9 +13,11 @@ import time
 from functools import partial
 from pathlib import Path
 
-# In a race on every network, a peer is stopped once it has taken this long and lost this badly.
-CUT_OFF_SECONDS = 1.0
-CUT_OFF_RATIO = 10
+# Nobody waits for a job that is quicker than this, so no peer is run on it.
+SHORTEST_SECONDS = 0.001
+# A peer is stopped once it has run this long and lost this badly (or by the job's own target).
+CUT_OFF_SECONDS, CUT_OFF_RATIO = 0.3, 4
+COLUMNS = "job", "network", "target", "seconds", "peer", "peer_seconds", "stopped"
 
 
 def main():
@@ -24,7 +26,7 @@ def main():
     parser.add_argument("--file", default="*", help="take jobs from this file of jobs/ only")
     parser.add_argument("--threads", type=int, default=1, help="threads for every library")
     parser.add_argument("--cpu", action="store_true", help="CPU time, for a busy machine")
-    parser.add_argument("--csv", type=argparse.FileType("w"), help="also write the rows here")
+    parser.add_argument("--csv", type=Path, help="add the rows here, in place of the same jobs'")
     options = parser.parse_args()
     for library in ("NETOGENY", "OMP_NUM", "OPENBLAS_NUM", "POLARS_MAX", "RAYON_NUM"):
         os.environ[f"{library}_THREADS"] = str(options.threads)
@@ -35,29 +37,25 @@ def main():
 
     print("| job | netogeny (s) | fastest peer | peer (s) | ratio | target |")
     print("| --- | ---: | --- | ---: | ---: | --- |")
-    rows, fouls = [], []
+    clock = time.process_time if options.cpu else time.perf_counter
+    ratios, fouls = [], []
     for name, network, target, build in chosen_jobs(options.only):
         random.seed(1)  # Which igraph and NetworkX draw from.
-        if race := build():
-            title = name if network is None else f"{name}, {network}"
-            clock = time.process_time if options.cpu else time.perf_counter
-            row = {"job": name, "network": network or "", "target": target}
-            try:
-                rows.append(row | hold(race, network, clock))
-            except FoulError as foul:
-                fouls.append(f"{title}: {foul}")
-                print(fouls[-1], file=sys.stderr)
-                continue
-            print(f"| {title} | {cells(**rows[-1])} |", flush=True)
-            if options.csv:
-                writer = csv.DictWriter(options.csv, rows[0], lineterminator="\n")
-                if len(rows) == 1:
-                    writer.writeheader()
-                writer.writerow(rows[-1])
-                options.csv.flush()
-    if ratios := [row["peer_seconds"] / row["seconds"] for row in rows if row["peer"]]:
-        mean = statistics.geometric_mean(ratios)
-        print(f"\nGeometric mean {mean:.1f}x over {len(ratios)} jobs; threads: {options.threads}.")
+        title = f"{name}, {network}" if network else name
+        try:
+            row = (race := build()) and race.peers and hold(race, target, clock)
+        except FoulError as foul:
+            fouls.append(f"{title}: {foul}")
+            print(fouls[-1], file=sys.stderr)
+            continue
+        if row:
+            ratios.append(row["peer_seconds"] / row["seconds"])
+            print(f"| {title} | {cells(target, **row)} |", flush=True)
+        if options.csv:
+            save(options.csv, {"job": name, "network": network, "target": target}, row)
+    if ratios:
+        mean, short = statistics.geometric_mean(ratios), sum(ratio < 2 for ratio in ratios)
+        print(f"\nGeometric mean {mean:.1f}x over {len(ratios)} jobs, {short} of them under 2x.")
     if fouls:
         raise SystemExit("\n".join(fouls))
 
@@ -65,50 +63,59 @@ def main():
 def chosen_jobs(pattern):
     """Each job, one network after another, so that only one network's copies are held."""
     from race import EVERYWHERE, JOBS
-    from shapes import NETWORKS
+    from shapes import FEW, NAMES, Network
 
-    for network in NETWORKS:
-        for name, build in EVERYWHERE:
-            if re.search(pattern, f"{name}, {network}"):
-                yield name, network, 2.0, partial(build, network)
-        network.forget()
+    for network in NAMES:
+        net = Network.named(network)
+        for name, few, build in EVERYWHERE:
+            if re.search(pattern, f"{name}, {network}") and (network in FEW or not few):
+                yield name, network, 2.0, partial(build, net)
     for name, target, build in JOBS:
         if re.search(pattern, name):
-            yield name, None, target, build
+            yield name, "", target, build
 
 
-def hold(race, network, clock):
+def hold(race, target, clock):
     """Time every contestant. If all peers are stopped, their time is the limit that they passed."""
-    from race import FoulError, best_time, checked_time, limited_time
+    from race import FoulError, as_entry, best_time, limited_time
 
-    patience = 0.5 if network is None else 0.3 if network.size == 10**6 else 0.03
-    ours, answer = best_time(race.ours, clock, 0)  # The first run may load kernels.
-    ours = min(ours, best_time(race.ours, clock, patience, 1 if ours > 1 else 2)[0])
-    limit, times = max(CUT_OFF_SECONDS, CUT_OFF_RATIO * ours), {}
+    ours, answer = best_time(race.ours, clock, least=2)  # The first run may load kernels.
+    if ours < SHORTEST_SECONDS:
+        return None
+    finished, stopped = {}, {}
     for peer, contestant in race.peers.items():
-        entry = contestant, partial(race.agree, answer), clock, patience
-        if network is None:
-            times[peer], agreed = checked_time(*entry)
-        else:  # No need to wait for a peer that another has beaten.
-            beaten = 3 * min(times.values(), default=math.inf) + 0.02
-            busy = 3 if clock is time.process_time else 1
-            times[peer], agreed = limited_time(*entry, limit=busy * min(limit, beaten))
+        entry = as_entry(contestant)
+        limit = max(CUT_OFF_SECONDS * entry.scale, max(CUT_OFF_RATIO, target) * ours)
+        # There is no need to wait for a peer that another has beaten.
+        limit = min(limit, 2 * min(finished.values(), default=math.inf) + 0.02 * entry.scale)
+        seconds, agreed = limited_time(entry, partial(race.agree, answer), clock, limit)
         if not agreed:
             raise FoulError(f"{peer} does not give our answer")
-    fastest = min(times, key=times.get, default="")
-    stopped = times.get(fastest) == math.inf
+        if seconds < math.inf:
+            finished[peer] = seconds
+        else:
+            stopped[peer] = limit
+    times = stopped | finished
+    fastest = min(times, key=times.get)
     return {
         "seconds": float(f"{ours:.3g}"),
-        "peer": " and ".join(times) if stopped else fastest,
-        "peer_seconds": float(f"{limit if stopped else times.get(fastest, math.nan):.3g}"),
-        "stopped": stopped,
-        "networkx_seconds": float(f"{times.get('NetworkX', math.nan):.3g}"),
+        "peer": fastest if finished else " and ".join(stopped),
+        "peer_seconds": float(f"{times[fastest]:.3g}"),
+        "stopped": fastest in stopped,
     }
 
 
-def cells(seconds, peer, peer_seconds, stopped, target, **_):
-    if not peer:
-        return f"{seconds:.3g} | none | | |"
+def save(path, job, result):
+    """Put a job's row in place of its earlier one. A job with no `result` loses its row."""
+    rows = csv.DictReader(path.read_text().splitlines()) if path.exists() else []
+    others = [row for row in rows if (row["job"], row["network"]) != (job["job"], job["network"])]
+    with path.open("w") as file:
+        writer = csv.DictWriter(file, COLUMNS, lineterminator="\n")
+        writer.writeheader()
+        writer.writerows([*others, job | result] if result else others)
+
+
+def cells(target, seconds, peer, peer_seconds, stopped):
     over, ratio = ">" * stopped, peer_seconds / seconds
     met = f"{target:g}x" + ("" if ratio >= target else ", **missed**")
     return f"{seconds:.3g} | {peer} | {over}{peer_seconds:.3g} | {over}{ratio:,.1f}x | {met}"

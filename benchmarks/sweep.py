@@ -8,8 +8,9 @@ import time
 from dataclasses import replace
 from functools import cache, partial
 
+import igraph
 import numpy as np
-from shapes import SHAPES, Network
+from shapes import from_igraph, shuffled
 
 import netogeny as ng
 
@@ -20,6 +21,21 @@ motifs with_sides layout describe_tail"""
 SEEDED = """measure communities rewire scale_free analyze_tail robustness percolate outbreak
 history_summary degree_by_age attachment_kernel predict_links community_structure motif_profile
 small_world compare identify analyze"""
+SHAPES = {
+    "BA": lambda n: ng.BarabasiAlbert(n, 5).sample(rng=1),
+    "shuffled BA": lambda n: shuffled(SHAPES["BA"](n)),
+    "text ids": lambda n: text_ids(shuffled(ng.HolmeKim(n, 2, 0.5).sample(rng=1))),
+    "hub-heavy": lambda n: ng.Graph.from_edges(
+        (n * np.random.default_rng(1).random((5 * n, 2)) ** 4).astype(int), n
+    ),
+    # It has the edges, not the nodes, of a BA graph of size n.
+    "dense": lambda n: ng.ErdosRenyi(max(100, round((50 * n) ** 0.5)), p=0.2).sample(rng=1),
+    "grid": lambda n: from_igraph(igraph.Graph.Lattice([round(n**0.5)] * 2, circular=False)),
+    "ring": lambda n: from_igraph(igraph.Graph.Ring(n)),
+    "path": lambda n: from_igraph(igraph.Graph.Ring(n, circular=False)),
+    "star": lambda n: from_igraph(igraph.Graph.Star(n)),
+    "fragments": lambda n: ng.ErdosRenyi(n, c=0.8).sample(rng=1),
+}
 FUNCTIONS = {
     **{name: getattr(ng, name) for name in PLAIN.split()},
     **{name: partial(getattr(ng, name), rng=1) for name in SEEDED.split()},
@@ -29,10 +45,14 @@ FUNCTIONS = {
 }
 
 
+def text_ids(graph):
+    return replace(graph, labels=np.char.add("node ", graph.names.astype(str)).astype(object))
+
+
 @cache
 def network(shape, n):
     """Edges arrive one by one."""
-    graph = Network(shape, n).graph
+    graph = SHAPES[shape](n).simple
     return replace(graph, births=None, times=np.arange(graph.n_edges))
 
 

@@ -13,9 +13,8 @@ import netogeny as ng
 from netogeny.networkx_backend.info import CENTRALITIES, MEASURES
 
 nx.config.cache_converted_graphs = False
-importlib.import_module(
-    "netogeny.networkx_backend.functions"
-)  # Or small generators stay in NetworkX.
+# Until this is imported, small generators stay in NetworkX.
+importlib.import_module("netogeny.networkx_backend.functions")
 
 
 def agree(ours, theirs):
@@ -47,26 +46,17 @@ def same_size(ours, theirs):
 
 
 for name in MEASURES:
-    everywhere(f"nx.{name} through the backend")(partial(on_network, getattr(nx, name)))
+    everywhere(f"nx.{name} through the backend", few=True)(partial(on_network, getattr(nx, name)))
 
 for name in CENTRALITIES:
     job(f"nx.{name} through the backend, n=1,000")(
         partial(through_backend, getattr(nx, name), 1000, 3)
     )
 
-for n in (10**2, 10**4):
-    for function, parameter in [
-        (nx.barabasi_albert_graph, 5),
-        (nx.gnm_random_graph, 5 * n),
-        (nx.fast_gnp_random_graph, 10 / n),
-    ]:
-        name = f"nx.{function.__name__} through the backend, n={n:,}"
-        job(name)(partial(both_ways, function, n, parameter, agree=same_size))
-
-for function, n, m in [
-    (nx.transitivity, 20_000, 5),
-    (nx.clustering, 20_000, 5),
-    (nx.average_shortest_path_length, 3000, 34),
+for function, parameter in [
+    (nx.barabasi_albert_graph, 5),
+    (nx.gnm_random_graph, 50_000),
+    (nx.fast_gnp_random_graph, 0.001),
 ]:
-    name = f"nx.{function.__name__} through the backend, n={n:,}, 10^5 edges"
-    job(name, 10)(partial(through_backend, function, n, m))
+    name = f"nx.{function.__name__} through the backend, n=10,000"
+    job(name)(partial(both_ways, function, 10_000, parameter, agree=same_size))

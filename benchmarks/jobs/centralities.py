@@ -1,34 +1,38 @@
-"""Centralities and distances with lengths, on roads and on small worlds."""
+"""Centralities and distances, with and without lengths and direction."""
 
-from functools import cache, partial
+import math
+from functools import partial
 
 import networkit as nk
 import numpy as np
 import rustworkx as rx
-from peers import gt, on_fresh, pairs_of
-from race import Race, job
-from shapes import DATA, Network
+from jobs.measures import SOURCES
+from peers import gt, on_fresh
+from race import Race, everywhere
 
 import netogeny as ng
 
-CORPUS = DATA.parent / "corpus"
-NAMES = ("euroroad", "opsahl-powergrid", "austin", "polblogs", "moreno-health", "advogato")
+# The most nodes times edges for searches from every node, on which the peers then take seconds.
+MOST_WORK = 8e7
 
 
-@cache
-def network(name):
-    """A connected network, with lengths from 1 to 10."""
-    graph = ng.Graph.from_edges(np.loadtxt(CORPUS / f"{name}.txt.gz", int))
-    lengths = np.random.default_rng(1).uniform(1, 10, graph.n_edges)
-    return Network.of(graph.with_attributes(edges={"length": lengths}))
-
-
-def in_proportion(ours, theirs):
+def in_proportion(ours, theirs, atol=1e-9):
     """The libraries scale their centralities differently."""
     theirs = np.array(list(theirs.values()) if hasattr(theirs, "values") else theirs)
-    return np.allclose(ours / ours.sum(), theirs / theirs.sum(), rtol=1e-6, atol=1e-9)
+    return np.allclose(ours / ours.sum(), theirs / theirs.sum(), rtol=1e-6, atol=atol)
 
 
+def every_source(name):
+    def register(build):
+        def where_it_fits(net):
+            return build(net) if net.graph.n_nodes * net.graph.n_edges < MOST_WORK else None
+
+        return everywhere(name)(where_it_fits)
+
+    return register
+
+
+@every_source("betweenness")
 def betweenness(net):
     peers = net.rivals(
         igraph=lambda g: g.betweenness(),
@@ -39,15 +43,80 @@ def betweenness(net):
     return Race(on_fresh(net.graph, ng.betweenness), peers, in_proportion)
 
 
-def closeness(net):
+@every_source("edge betweenness")
+def edge_betweenness(net):
+    peers = net.rivals(
+        igraph=lambda g: g.edge_betweenness(), graph_tool=lambda g: gt.betweenness(g)[1].a
+    )
+    return Race(on_fresh(net.graph, ng.edge_betweenness), peers, in_proportion)
+
+
+@every_source("betweenness with lengths")
+def weighted_betweenness(net):
+    peers = net.weighted.rivals(
+        igraph=lambda g: g.betweenness(weights="weight"),
+        networkit=lambda g: nk.centrality.Betweenness(g).run().scores(),
+    )
+    ours = on_fresh(net.weighted.graph, partial(ng.betweenness, weight="weight"))
+    return Race(ours, peers, in_proportion)
+
+
+@everywhere(f"betweenness from {SOURCES} sources")
+def sampled_betweenness(net):
+    """The sources differ, so only the totals are compared. igraph gives no standard errors."""
+    n = net.giant.graph.n_nodes
+    sources = np.random.default_rng(1).choice(n, SOURCES, replace=False).tolist()
+
+    def agree(ours, theirs):
+        return math.isclose(ours.sum(), sum(theirs) * n / SOURCES, rel_tol=0.2)
+
+    return Race(
+        on_fresh(net.giant.graph, partial(ng.betweenness, sources=SOURCES, rng=1)),
+        net.giant.rivals(igraph=lambda g: g.betweenness(sources=sources)),
+        agree,
+    )
+
+
+def networkit_closeness(theirs):
     variant = nk.centrality.ClosenessVariant.STANDARD
+    return nk.centrality.Closeness(theirs, True, variant).run().scores()
+
+
+@every_source("closeness")
+def closeness(net):
     peers = net.rivals(
         igraph=lambda g: g.closeness(),
-        networkit=lambda g: nk.centrality.Closeness(g, True, variant).run().scores(),
+        networkit=networkit_closeness,
         graph_tool=lambda g: gt.closeness(g).a,
         rustworkx=rx.closeness_centrality,
     )
     return Race(on_fresh(net.graph, ng.closeness), peers, in_proportion)
+
+
+@every_source("harmonic centrality")
+def harmonic(net):
+    peers = net.rivals(
+        igraph=lambda g: g.harmonic_centrality(),
+        networkit=lambda g: nk.centrality.HarmonicCloseness(g).run().scores(),
+    )
+    return Race(on_fresh(net.graph, ng.harmonic_centrality), peers, in_proportion)
+
+
+@every_source("mean distance with lengths")
+def weighted_mean_distance(net):
+    peers = net.weighted.rivals(
+        igraph=lambda g: g.average_path_length(weights="weight"),
+        networkit=lambda g: np.mean(1 / np.array(networkit_closeness(g))),
+        graph_tool=lambda g: np.mean(1 / gt.closeness(g, g.ep.weight).a),
+    )
+    return Race(on_fresh(net.weighted.graph, partial(ng.mean_distance, weight="weight")), peers)
+
+
+@every_source("mean distance with direction")
+def directed_mean_distance(net):
+    ours = partial(ng.mean_distance, over="connected", directed=True)
+    peers = net.directed.rivals(igraph=lambda g: g.average_path_length())
+    return Race(on_fresh(net.directed.graph, ours), peers)
 
 
 def networkit_pagerank(theirs):
@@ -56,38 +125,24 @@ def networkit_pagerank(theirs):
     return ranking.run().scores()
 
 
-def pagerank(net):
+def pagerank(net, weight=None):
     peers = net.rivals(
-        igraph=lambda g: g.pagerank(),
+        igraph=lambda g: g.pagerank(weights=weight),
         networkit=networkit_pagerank,
-        graph_tool=lambda g: gt.pagerank(g, epsilon=1e-10).a,
+        graph_tool=lambda g: gt.pagerank(g, weight=g.ep.get("weight"), epsilon=1e-10).a,
     )
-    return Race(on_fresh(net.graph, ng.pagerank), peers, in_proportion)
+    return Race(on_fresh(net.graph, partial(ng.pagerank, weight=weight)), peers, in_proportion)
 
 
-def weighted_mean_distance(net):
-    graph, n = net.graph, net.graph.n_nodes
-    lengths = graph.edge_attributes["length"].tolist()
-    weighted = nk.Graph(n, weighted=True)
-    for (u, v), length in zip(pairs_of(graph), lengths, strict=True):
-        weighted.addEdge(u, v, length)
-    variant = nk.centrality.ClosenessVariant.STANDARD
-
-    def from_closeness(values):
-        return np.mean(1 / np.array(values))
-
-    peers = net.rivals(
-        igraph=lambda g: g.average_path_length(weights=lengths),
-        networkit=lambda _: from_closeness(
-            nk.centrality.Closeness(weighted, True, variant).run().scores()
-        ),
-        graph_tool=lambda g: from_closeness(gt.closeness(g, g.new_ep("double", vals=lengths)).a),
-    )
-    return Race(on_fresh(graph, partial(ng.mean_distance, weight="length")), peers)
+def eigenvector(net):
+    """NetworKit's power method stops early, or never ends on a two-mode network."""
+    peers = net.rivals(igraph=lambda g: g.eigenvector_centrality())
+    agree = partial(in_proportion, atol=1e-7)
+    return Race(on_fresh(net.graph, ng.eigenvector_centrality), peers, agree)
 
 
-TARGETS = {betweenness: 5, closeness: 20, pagerank: 2, weighted_mean_distance: 3}
-for name in NAMES if CORPUS.is_dir() else ():
-    for race, target in TARGETS.items():
-        title = f"{race.__name__.replace('_', ' ')}, {name}"
-        job(title, target)(lambda race=race, name=name: race(network(name)))
+everywhere("PageRank")(pagerank)
+everywhere("PageRank with direction")(lambda net: pagerank(net.directed))
+everywhere("PageRank with weights")(lambda net: pagerank(net.weighted, "weight"))
+everywhere("eigenvector centrality")(lambda net: eigenvector(net.giant))
+everywhere("eigenvector centrality with direction")(lambda net: eigenvector(net.giant.directed))

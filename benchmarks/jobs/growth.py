@@ -3,9 +3,8 @@
 import igraph
 import networkit as nk
 import numpy as np
-from peers import on_fresh, to_igraph, to_networkit
+from peers import on_fresh, to_igraph
 from race import Entry, Race, everywhere, job
-from shapes import SIZES
 
 import netogeny as ng
 from netogeny.growth.history import history
@@ -29,10 +28,8 @@ def snapshots(net):
     return Race(on_fresh(net.graph, lambda g: [s.n_edges for s in ng.snapshots(g, at=at)]), peers)
 
 
-@everywhere("giant and transitivity at 100 steps (igraph: 1 step in 20)")
+@everywhere("giant and transitivity at 100 steps (igraph: 1 step in 20)", few=True)
 def counts(net):
-    if net.size == SIZES[-1] and net.shape not in ("BA", "grid", "star"):
-        return None  # Building igraph's snapshots takes too long to do it for every shape.
     steps, names = history(net.graph), ["giant_nodes", "transitivity"]
     if len(steps) < 100:
         return None
@@ -107,32 +104,3 @@ def dynamic_paths():
         return np.sum(paths.getDistances(asarray=True)) / (n * (n - 1))
 
     return Race(followed(graph, ["mean_distance"], -1), {"NetworKit": Entry(update, start)})
-
-
-@job("Exact distance at all 20,000 steps of BA m=10 (igraph: the last step only, from 1%)", 1)
-def large_and_exact():
-    n = 20_000
-    graph = ng.BarabasiAlbert(n, 10).sample(rng=1)
-    theirs, exact = to_igraph(graph), ng.mean_distance(graph)
-
-    def search():
-        return np.sum(theirs.distances(range(50, n, 100))) / (200 * (n - 1))
-
-    def agree(ours, estimate):
-        return np.allclose(ours, exact, rtol=1e-12) and np.allclose(ours, estimate, rtol=0.02)
-
-    return Race(followed(graph, ["mean_distance"], -1), {"igraph": Entry(search, scale=100)}, agree)
-
-
-@job("Clustering at all 10^6 steps of BA m=5 (peers: the last step only)", target=0.2)
-def clustering_against_one_count():
-    graph = ng.BarabasiAlbert(10**6, 5).sample(rng=1)
-    ig, kit = to_igraph(graph), to_networkit(graph)
-    peers = {
-        "our own static count": on_fresh(graph, ng.average_clustering),
-        "igraph": lambda: ig.transitivity_avglocal_undirected(mode="zero"),
-        "NetworKit": lambda: np.mean(
-            nk.centrality.LocalClusteringCoefficient(kit, True).run().scores()
-        ),
-    }
-    return Race(followed(graph, ["average_clustering", "transitivity"], (-1, 0)), peers)

@@ -11,8 +11,8 @@ import networkx as nx
 import numpy as np
 import rustworkx as rx
 from peers import gt
-from race import Race, everywhere, job
-from shapes import SIZES, Network
+from race import Race, everywhere
+from shapes import NETWORKX_EDGES
 
 import netogeny as ng
 
@@ -53,27 +53,14 @@ def bare(net, ids=False, weights=False):
     )
 
 
-def on_samples(name, largest="text ids"):
-    """Race on two shapes at each size, since a file's cost does not depend on its shape."""
-
-    def register(build):
-        def where_chosen(net):
-            shapes = (largest,) if net.size == SIZES[-1] else ("shuffled BA", "hub-heavy")
-            return build(net) if net.shape in (*shapes, "polblogs.gml.gz") else None
-
-        return everywhere(name)(where_chosen)
-
-    return register
-
-
 def reading(graph, extension, **peers):
     path = f"{FOLDER.name}/in.{extension}"
     if extension == "txt":
         graph.to_polars().write_csv(path, separator=" ", include_header=False)
     else:
         ng.write(graph, path)
-    if graph.n_nodes > SIZES[1] and len(peers) > 1:
-        peers.pop("NetworkX", None)
+    if len(peers) > 1 and graph.n_edges > NETWORKX_EDGES:
+        peers.pop("NetworkX")
     entries = {name.replace("_", "-"): partial(read, path) for name, read in peers.items() if read}
     return Race(partial(ng.read, path), entries, same_size)
 
@@ -102,17 +89,15 @@ def named_list(graph):
 
 @everywhere("read an edge list")
 def read_numbers(net):
-    if net.size != SIZES[-1] or net.shape == "path":
-        return numbered_list(bare(net))
-    return None
+    return numbered_list(bare(net))
 
 
-@on_samples("read text ids")
+@everywhere("read text ids", few=True)
 def read_words(net):
     return named_list(bare(net, ids=True))
 
 
-@on_samples("read weights")
+@everywhere("read weights", few=True)
 def read_weights(net):
     return reading(
         bare(net, weights=True),
@@ -122,9 +107,6 @@ def read_weights(net):
         NetworkX=nx.read_weighted_edgelist,
     )
 
-
-job("read 5M edges, integer ids", 3)(lambda: numbered_list(Network("shuffled BA", 10**6).graph))
-job("read 5M edges, text ids", 3)(lambda: named_list(bare(Network("shuffled BA", 10**6), ids=True)))
 
 READERS = {
     ("GML", "gml"): {
@@ -148,8 +130,7 @@ READERS = {
     ("an adjacency list", "adjlist"): {"NetworkX": nx.read_adjlist},
 }
 for (title, extension), peers in READERS.items():
-    # NetworkX alone takes gigabytes at the largest size.
-    on_samples(f"read {title}", "text ids" if len(peers) > ("NetworkX" in peers) else None)(
+    everywhere(f"read {title}", few=True)(
         lambda net, extension=extension, peers=peers: reading(bare(net), extension, **peers)
     )
 
@@ -196,12 +177,13 @@ WRITERS = {
     ("an adjacency list", "adjlist"): {"networkx": nx.write_adjlist},
 }
 for (title, extension), peers in WRITERS.items():
-    largest = "text ids" if extension in ("txt", "net", "graph") else None
-    on_samples(f"write {title}", largest)(partial(writing, extension=extension, **peers))
+    everywhere(f"write {title}", few=True)(partial(writing, extension=extension, **peers))
 
 
-@on_samples("from NetworkX", None)
+@everywhere("from NetworkX", few=True)
 def from_networkx(net):
+    if net.large:
+        return None
     converters = {
         "rustworkx": rx.networkx_converter,
         "igraph": IG.from_networkx,
@@ -211,20 +193,22 @@ def from_networkx(net):
     return Race(partial(ng.as_graph, net.networkx), peers, same_size)
 
 
-@on_samples("to NetworkX", None)
+@everywhere("to NetworkX", few=True)
 def to_networkx(net):
+    if net.large:
+        return None
     peers = net.rivals(networkit=nk.nxadapter.nk2nx, igraph=lambda g: g.to_networkx())
     graph = ng.Graph(net.graph.n_nodes, net.graph.edges)
     return Race(partial(graph.to_networkx, attributes=False), peers, same_size)
 
 
-@on_samples("to igraph")
+@everywhere("to igraph", few=True)
 def to_igraph(net):
     graph = ng.Graph(net.graph.n_nodes, net.graph.edges)
     return Race(graph.to_igraph, {"igraph": partial(IG, graph.n_nodes, graph.edges)}, same_size)
 
 
-@on_samples("to SciPy")
+@everywhere("to SciPy", few=True)
 def to_scipy(net):
     peers = net.rivals(
         graph_tool=lambda g: gt.adjacency(g),
@@ -235,17 +219,17 @@ def to_scipy(net):
     return Race(ours, peers, lambda ours, theirs: (ours != theirs).nnz == 0)
 
 
-@on_samples("from pairs of names")
+@everywhere("from pairs of names", few=True)
 def from_pairs(net):
     graph = bare(net, ids=True)
     pairs = list(zip(*graph.labels[graph.edges.T].tolist(), strict=True))
     peers = {"igraph": partial(IG.TupleList, pairs)}
-    if net.size != SIZES[-1]:
+    if not net.large:
         peers["NetworkX"] = partial(nx.Graph, pairs)
     return Race(partial(ng.as_graph, pairs), peers, same_size)
 
 
-@on_samples("from pandas", None)
+@everywhere("from pandas", few=True)
 def from_pandas(net):
     table = bare(net, ids=True).to_pandas()
     peers = {

@@ -4,16 +4,15 @@ from functools import partial
 
 import numpy as np
 from peers import gt, on_fresh, to_graph_tool
-from race import Entry, Race, job
-from shapes import Network
+from race import Entry, Race, everywhere
 
 import netogeny as ng
 
 SWEEPS = 10
 
 
-def constrained(shape, size, keep):
-    graph = Network(shape, size).graph.simple
+def constrained(net, keep):
+    graph = net.graph
     groups = ng.communities(graph, rng=1)
     label = groups if keep == "groups" else graph.degrees
 
@@ -35,7 +34,5 @@ def constrained(shape, size, keep):
 
 
 for keep in "mixing", "groups":
-    for size in 2_000, 20_000:
-        job(f"rewire keeping {keep}, 10 swaps an edge, BA, n={size:,}")(
-            partial(constrained, "BA", size, keep)
-        )
+    name = f"rewire keeping {keep}, {SWEEPS} swaps an edge"
+    everywhere(name, few=True)(partial(constrained, keep=keep))

@@ -1,4 +1,4 @@
-"""Measures of one network, on every shape and size."""
+"""Measures of one network."""
 
 import math
 from functools import partial
@@ -8,8 +8,7 @@ import networkx as nx
 import numpy as np
 import rustworkx as rx
 from peers import gt, on_fresh
-from race import Entry, Race, everywhere, job
-from shapes import Network
+from race import Entry, Race, everywhere
 
 import netogeny as ng
 
@@ -131,42 +130,27 @@ def assortativity(net):
     peers = net.rivals(
         igraph=lambda g: g.assortativity_degree(directed=False),
         graph_tool=lambda g: gt.scalar_assortativity(g, "total")[0],
-        networkx=None if net.shape == "ring" else nx.degree_assortativity_coefficient,
+        networkx=nx.degree_assortativity_coefficient,
     )
-    # On a path, the peers' sums cancel to a few digits.
-    agree = partial(np.allclose, atol=1e-8, equal_nan=True)
-    return Race(on_fresh(net.graph, ng.assortativity), peers, agree)
-
-
-def every_pair(net):
-    """Searching from each of 10^6 nodes takes every library, ours too, from minutes to days."""
-    return net.graph.n_nodes < 10**5 or net.shape == "fragments"
+    return Race(on_fresh(net.graph, ng.assortativity), peers)
 
 
 @everywhere("mean distance")
 def mean_distance(net):
-    if not every_pair(net) and net.shape not in ("path", "star"):
+    if net.large:  # We would take seconds, and the peers many minutes.
         return None
     peers = net.rivals(
         igraph=lambda g: g.average_path_length(),
         rustworkx=partial(rx.unweighted_average_shortest_path_length, disconnected=True),
     )
-    if net.size == 100 and net.shape not in ("fragments", "hub-heavy"):  # It needs one component.
-        peers |= net.rivals(networkx=nx.average_shortest_path_length)
     return Race(on_fresh(net.graph, partial(ng.mean_distance, over="connected")), peers)
-
-
-def giant(net):
-    """The largest component as a network of its own, since peers would search every component."""
-    part = ng.largest_component(net.graph)
-    return net if part is net.graph else Network.of(part, net.size)
 
 
 @everywhere("distance distribution")
 def distances(net):
-    if not every_pair(net):
+    if net.large:
         return None
-    net = giant(net)
+    net = net.giant
     peers = net.rivals(
         igraph=lambda g: [count for *_, count in g.path_length_hist(directed=False).bins()],
         graph_tool=lambda g: np.trim_zeros(gt.distance_histogram(g)[0]),
@@ -181,7 +165,7 @@ def distances(net):
 @everywhere(f"distances from {SOURCES} sources")
 def sampled_distances(net):
     """Peers only search from their sources: they make no estimate and give it no error bar."""
-    net = giant(net)
+    net = net.giant
     if (n := net.graph.n_nodes) <= SOURCES:
         return None
     sources = np.random.default_rng(1).choice(n, SOURCES, replace=False).tolist()
@@ -203,26 +187,9 @@ def sampled_distances(net):
 
 @everywhere("diameter")
 def diameter(net):
-    if net.graph.n_nodes >= 10**5 and net.shape in ("BA", "shuffled BA", "ring"):
-        # Most nodes must be searched: we take half a minute on BA, and the peers far longer.
-        return None
-    net, exact = giant(net), nk.distance.DiameterAlgo.EXACT
+    net, exact = net.giant, nk.distance.DiameterAlgo.EXACT
     peers = net.rivals(
         networkit=lambda g: nk.distance.Diameter(g, exact).run().getDiameter()[0],
         igraph=lambda g: g.diameter(),
-        networkx=partial(nx.diameter, usebounds=True),
     )
     return Race(on_fresh(net.graph, ng.diameter), peers)
-
-
-def in_full(build, shape, size):
-    """The same race with no peer stopped, and without the peers that are far behind."""
-    race = build(Network(shape, size))
-    race.peers = {name: race.peers[name] for name in ("igraph", "NetworKit") if name in race.peers}
-    return race
-
-
-job("transitivity, BA, n=10^6", 3)(partial(in_full, transitivity, "BA", 10**6))
-job("local clustering, BA, n=10^6", 3)(partial(in_full, local_clustering, "BA", 10**6))
-job("mean distance, BA, n=20,000", 20)(partial(in_full, mean_distance, "BA", 20_000))
-job("mean distance, grid, n=10,000", 3)(partial(in_full, mean_distance, "grid", 10_000))

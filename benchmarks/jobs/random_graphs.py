@@ -8,28 +8,24 @@ import numpy as np
 from jobs.samplers import RNG, degrees_of, same_size
 from peers import gt, on_fresh, to_igraph
 from race import Entry, Race, everywhere, job
-from shapes import SIZES, Network
 
 import netogeny as ng
 
-
-def distinct(build):
-    """At the largest size, leave out the shapes whose degrees are all but those of another."""
-    twins = ("BA", "text ids", "ring")
-    return lambda net: None if net.size == SIZES[-1] and net.shape in twins else build(net)
+SWAPS = 10
 
 
 def same_degrees(ours, theirs):
     return np.array_equal(degrees_of(ours), degrees_of(theirs))
 
 
-def swaps(net, each):
+@everywhere(f"rewire, {SWAPS} swaps an edge")
+def rewire(net):
     def by_igraph(theirs):
-        theirs.rewire(each * theirs.ecount())
+        theirs.rewire(SWAPS * theirs.ecount())
         return theirs
 
     def by_networkit(theirs):
-        switching = nk.randomization.EdgeSwitchingInPlace(theirs, each)
+        switching = nk.randomization.EdgeSwitchingInPlace(theirs, SWAPS)
         switching.run()
         return theirs
 
@@ -37,21 +33,11 @@ def swaps(net, each):
         "NetworKit": Entry(by_networkit, partial(nk.Graph, net.networkit)),
         "igraph": Entry(by_igraph, net.igraph.copy),
     }
-    ours = on_fresh(net.graph, partial(ng.rewire, swaps_per_edge=each, rng=RNG))
+    ours = on_fresh(net.graph, partial(ng.rewire, swaps_per_edge=SWAPS, rng=RNG))
     return Race(ours, peers, same_degrees)
 
 
-@everywhere("rewire, 10 swaps an edge (1 at the largest size)")
-@distinct
-def rewire(net):
-    return swaps(net, 1 if net.size == SIZES[-1] else 10)
-
-
-job("rewire, 10 swaps an edge, BA, n=100,000", 5)(partial(swaps, Network("BA", 10**5), 10))
-
-
 @everywhere("stub matching")
-@distinct
 def stubs(net):
     degrees = net.graph.degrees
     theirs = partial(igraph.Graph.Degree_Sequence, degrees.tolist(), method="configuration")
@@ -60,12 +46,10 @@ def stubs(net):
     )
 
 
-@everywhere("simple graph from degrees, 10 swaps an edge")
+@everywhere(f"simple graph from degrees, {SWAPS} swaps an edge", few=True)
 def uniform(net):
-    if net.size == SIZES[-1]:  # The swaps take all the time, and have their own rows.
-        return None
     degrees = net.graph.degrees
-    listed, model = degrees.tolist(), partial(ng.Configuration, degrees, swaps_per_edge=10)
+    listed, model = degrees.tolist(), partial(ng.Configuration, degrees, swaps_per_edge=SWAPS)
     peers = {
         "NetworKit": lambda: nk.generators.EdgeSwitchingMarkovChainGenerator(listed).generate(),
         "igraph": lambda: igraph.Graph.Degree_Sequence(listed, method="edge_switching_simple"),
@@ -78,7 +62,6 @@ def uniform(net):
 
 
 @everywhere("Chung-Lu")
-@distinct
 def chung_lu(net):
     degrees = net.graph.degrees
     listed = degrees.tolist()
@@ -87,12 +70,6 @@ def chung_lu(net):
         "igraph": lambda: igraph.Graph.Chung_Lu(listed, loops=False),
     }
     return Race(lambda: ng.ChungLu(degrees).sample(rng=RNG), peers, same_size)
-
-
-for name, build in ("stub matching", stubs), ("Chung-Lu", chung_lu):
-    job(f"{name}, BA degrees, n=1,000,000", 3)(
-        lambda build=build: build(Network("shuffled BA", 10**6))
-    )
 
 
 @job("projection, 30,000 nodes in 10,000 groups")
@@ -108,7 +85,8 @@ def projection():
     )
 
 
-def attack(net, whole=True):
+@everywhere("attack curve (igraph: 100 points)")
+def attack(net):
     """Each side is given one ranking, by degree and then by number, so the curves are equal."""
     n = net.graph.n_nodes
     scores, step = net.graph.degrees * n + np.arange(n), max(n // 100, 1)
@@ -125,20 +103,13 @@ def attack(net, whole=True):
     def at_once(graph):
         return gt.vertex_percolation(graph, np.argsort(scores))[0][::-step]
 
-    peers = net.rivals(graph_tool=at_once) if whole else {}
     return Race(
         on_fresh(
             net.graph, lambda g: ng.robustness(g, attack=scores, rng=RNG)["giant_nodes"].to_numpy()
         ),
-        peers or net.rivals(igraph=recount),
+        net.rivals(graph_tool=at_once) or net.rivals(igraph=recount),
         lambda ours, theirs: np.array_equal(ours[:-1:step], theirs),
     )
-
-
-everywhere("attack curve (igraph: 100 points)")(attack)
-job("attack curve, BA, n=100,000, against igraph's 100 points", 30)(
-    partial(attack, Network("BA", 10**5), whole=False)
-)
 
 
 def sweep(n, replicates):
@@ -158,5 +129,4 @@ def sweep(n, replicates):
     )
 
 
-job("giant component sweep, 101 x 10, n=100", 5)(partial(sweep, 100, 10))
-job("giant component sweep, 101 x 10, n=1e5 (igraph: 1 of 10)", 30)(partial(sweep, 10**5, 1))
+job("giant component sweep, 101 x 10, n=20,000 (igraph: 1 of 10)", 30)(partial(sweep, 20_000, 1))

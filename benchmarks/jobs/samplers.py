@@ -1,4 +1,4 @@
-"""Every sampler, at three sizes and at its own hard cases.
+"""Every sampler, at about a million edges and at its own hard cases.
 
 Neither side is seeded inside the clock. A model of a few numbers is made before it starts, as
 NetworKit's generators are; one made from data, such as degrees, is made inside it.
@@ -16,12 +16,12 @@ import rustworkx as rx
 import scipy.sparse
 from peers import gt
 from race import Entry, Race, job
-from shapes import SIZES
 
 import netogeny as ng
 
 RNG = np.random.default_rng(1)
-# NetworkX and rustworkx take minutes at a million nodes.
+NODES = 200_000
+# NetworkX and rustworkx take many seconds at that size, so they run only where no other peer does.
 SLOW = {"NetworkX", "rustworkx"}
 
 # igraph warns whenever a pair of hubs has its chance capped at 1, as the model says it must be.
@@ -71,8 +71,9 @@ def race(model, agree=same_law, *, adjacency=False, **peers):
         _ = graph.adjacency
         return graph
 
-    small = model.n_nodes <= 10**4
-    peers = {name: peer for name, peer in peers.items() if peer and (small or name not in SLOW)}
+    peers = {name: peer for name, peer in peers.items() if peer}
+    if model.n_nodes > 10**4:
+        peers = {name: peer for name, peer in peers.items() if name not in SLOW} or peers
     return Race(with_adjacency if adjacency else partial(model.sample, rng=RNG), peers, agree)
 
 
@@ -144,7 +145,7 @@ def fixed_edges(n):
 def watts_strogatz(n, k=10, p=0.1):
     return race(
         ng.WattsStrogatz(n, k, p),
-        same_clustering if n < 10**6 else same_law,
+        same_clustering if n < NODES else same_law,
         NetworKit=nk.generators.WattsStrogatzGenerator(n, k // 2, p).generate,
         NetworkX=partial(nx.watts_strogatz_graph, n, k, p) if n * k < 10**6 else None,
     )
@@ -157,9 +158,8 @@ def geometric(n, c=10):
 
 
 def holme_kim(n):
-    """At a million nodes, NetworkX is timed on a twentieth."""
-    part = 20 if n > 10**4 else 1
-    theirs = Entry(partial(nx.powerlaw_cluster_graph, n // part, 2, 0.5), scale=part)
+    """NetworkX is timed on a twentieth of the nodes."""
+    theirs = Entry(partial(nx.powerlaw_cluster_graph, n // 20, 2, 0.5), scale=20)
 
     def agree(ours, theirs):
         gap = ng.average_clustering(ours) - ng.average_clustering(theirs)
@@ -212,44 +212,40 @@ def corrected_block_model(n, blocks=4):
     return race(model, **{"graph-tool": gt and by_graph_tool})
 
 
-for name, build, target, largest in [
-    ("BA, m=5", textbook, 5, 10**6),
-    ("BA, offset 1", partial(offset, a=1), 3, 300_000),
-    ("BA, offset -3", partial(offset, a=-3), 3, 300_000),
-    ("BA, power 0.5", partial(power, exponent=0.5), 3, 300_000),
-    ("BA, power 1.5", partial(power, exponent=1.5), 3, 300_000),
-    ("Price", price, 3, 10**6),
-    ("Model A", model_a, 3, 10**6),
-    ("G(n,p), c=10", gnp, 5, 10**6),
-    ("G(n,E), c=10", fixed_edges, 2, 10**6),
-    ("Watts-Strogatz, k=10, p=0.1", watts_strogatz, 2, 10**6),
-    ("geometric, c=10", geometric, 2, 10**6),
-    ("Holme-Kim, m=2", holme_kim, 2, 10**6),
-    ("duplication, p=0.2", duplication, 2, 10**6),
-    ("hyperbolic, T=0", hyperbolic, 2, 10**6),
-    ("block model, 4 blocks", block_model, 2, 10**6),
-    ("degree-corrected block model, 4 blocks", corrected_block_model, 2, 10**6),
+for name, build, target in [
+    ("BA, m=5", textbook, 5),
+    ("BA, offset 1", partial(offset, a=1), 3),
+    ("BA, offset -3", partial(offset, a=-3), 3),
+    ("BA, power 0.5", partial(power, exponent=0.5), 3),
+    ("BA, power 1.5", partial(power, exponent=1.5), 3),
+    ("Price", price, 3),
+    ("Model A", model_a, 3),
+    ("G(n,p), c=10", gnp, 5),
+    ("G(n,E), c=10", fixed_edges, 2),
+    ("Watts-Strogatz, k=10, p=0.1", watts_strogatz, 2),
+    ("geometric, c=10", geometric, 2),
+    ("Holme-Kim, m=2", holme_kim, 2),
+    ("duplication, p=0.2", duplication, 2),
+    ("hyperbolic, T=0", hyperbolic, 2),
+    ("block model, 4 blocks", block_model, 2),
+    ("degree-corrected block model, 4 blocks", corrected_block_model, 2),
 ]:
-    for n in (*SIZES[:-1], largest):
-        job(f"{name}, n={n:,}", target if n == largest else 2)(partial(build, n))
+    job(f"{name}, n={NODES:,}", target)(partial(build, NODES))
 
 for name, build, target in [
-    ("BA with adjacency, m=5, n=1,000,000", partial(textbook, 10**6, adjacency=True), 2),
+    ("BA with adjacency, m=5, n=200,000", partial(textbook, NODES, adjacency=True), 2),
     ("BA, m=100, n=20,000", partial(textbook, 20_000, 100), 3),
-    ("BA, m=2, n=5,000", partial(textbook, 5000, 2), 3),
-    ("G(n,p) with adjacency, c=10, n=1,000,000", partial(gnp, 10**6, adjacency=True), 2),
+    ("G(n,p) with adjacency, c=10, n=200,000", partial(gnp, NODES, adjacency=True), 2),
     ("G(n,p), c=400, n=2,000", partial(gnp, 2000, 400), 2),
     ("Watts-Strogatz, k=10, p=1, n=100,000", partial(watts_strogatz, 10**5, 10, 1), 2),
     ("Watts-Strogatz, k=500, p=0.5, n=2,000", partial(watts_strogatz, 2000, 500, 0.5), 2),
     ("geometric, c=500, n=3,000", partial(geometric, 3000, 500), 2),
-    ("hyperbolic, T=0.5, n=100", partial(hyperbolic, 100, 0.5), 2),
     ("hyperbolic, T=0.5, n=5,000", partial(hyperbolic, 5000, 0.5), 2),
-    ("block model, 2,000 blocks, n=1,000,000", partial(block_model, 10**6, 2000), 2),
+    ("block model, 2,000 blocks, n=200,000", partial(block_model, NODES, 2000), 2),
     (
         "degree-corrected block model, 2,000 blocks, n=200,000",
-        partial(corrected_block_model, 200_000, 2000),
+        partial(corrected_block_model, NODES, 2000),
         2,
     ),
-    ("fitness model, m=5, n=1,000,000", lambda: race(ng.BianconiBarabasi(10**6, 5)), 2),
 ]:
     job(name, target)(build)

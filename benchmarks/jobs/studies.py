@@ -51,6 +51,6 @@ def transition(n, points, replicates):
     return Race(ours, peers, partial(np.allclose, rtol=0.01))
 
 
-for n, points, replicates in [(10**2, 21, 200), (10**4, 21, 10), (10**5, 21, 3), (10**6, 3, 1)]:
+for n, points, replicates in [(10**2, 21, 200), (10**4, 21, 10), (10**5, 21, 3)]:
     name = f"study of the giant component: {points * replicates:,} graphs, n={n:,}"
     job(name)(partial(transition, n, points, replicates))

@@ -42,4 +42,4 @@ def race(count, nodes):
 
 
 job("survey, basic, 20 networks of 100 nodes", target=10)(lambda: race(20, 100))
-job("survey, basic, 4 networks of 1,000 nodes", target=10)(lambda: race(4, 1000))
+job("survey, basic, 2 networks of 1,000 nodes", target=10)(lambda: race(2, 1000))

@@ -9,7 +9,6 @@ import numpy as np
 import powerlaw
 from race import Entry, Race, everywhere, job
 from scipy import stats
-from shapes import SIZES
 
 import netogeny as ng
 from netogeny.nulls.two_sample import compare_samples
@@ -48,15 +47,15 @@ def bootstrap(shape, n, theirs):
 
 for shape, n, theirs, target in [
     ("zeta counts", 10**2, 1000, 2),
-    ("zeta counts", 10**4, 1000, 30),
-    ("zeta counts", 10**6, 15, 30),
-    ("BA degrees", 10**4, 250, 30),
-    ("BA degrees", 10**6, 15, 30),
-    ("word-like counts", 10**4, 100, 30),
+    ("zeta counts", 10**4, 100, 30),
+    ("zeta counts", 10**6, 2, 30),
+    ("BA degrees", 10**4, 100, 30),
+    ("BA degrees", 10**6, 2, 30),
+    ("word-like counts", 10**4, 50, 30),
     ("distinct reals", 10**2, 1000, 2),
     ("distinct reals", 10**3, 250, 5),
-    ("distinct reals", 10**4, 25, 5),
-    ("lognormal reals", 10**4, 25, 5),
+    ("distinct reals", 10**4, 5, 5),
+    ("lognormal reals", 10**4, 5, 5),
 ]:
     part = "" if theirs == RESAMPLES else f" (igraph: {theirs}, scaled)"
     name = f"tail fit and 1,000 resamples{part}, {n:,} {shape}"
@@ -91,10 +90,8 @@ def of_values(shape, n):
     return Race(partial(ng.fit_tail, values, resamples=0), *igraph_fit(values, values.tolist))
 
 
-for n in SIZES:
-    job(f"tail fit, {n:,} zeta counts")(partial(of_values, "zeta counts", n))
-for n in SIZES[:2]:  # Both peers' searches for xmin are quadratic in the number of reals.
-    job(f"tail fit, {n:,} distinct reals")(partial(of_values, "distinct reals", n))
+job("tail fit, 1,000,000 zeta counts")(partial(of_values, "zeta counts", 10**6))
+job("tail fit, 50,000 distinct reals")(partial(of_values, "distinct reals", 50_000))
 
 
 @job("tail fit from a given xmin, 1,000,000 distinct reals")
@@ -105,11 +102,6 @@ def given_xmin():
         {"powerlaw": lambda: powerlaw.Fit(values, xmin=1.5).power_law.alpha},
         partial(math.isclose, rel_tol=1e-4),
     )
-
-
-@job("tail fit and 100 resamples, 1,000,000 distinct reals")
-def many_reals():
-    return Race(partial(ng.fit_tail, SAMPLES["distinct reals"](10**6), resamples=100, rng=1))
 
 
 def ratios(shape, n, xmin):
@@ -134,10 +126,8 @@ def ratios(shape, n, xmin):
 
 
 for shape, n, xmin in [
-    ("BA degrees", 10**2, 5),
     ("BA degrees", 10**4, 10),
     ("BA degrees", 10**6, 10),
-    ("lognormal reals", 10**2, 1),
     ("lognormal reals", 10**4, 5),
     ("lognormal reals", 10**6, 50),
 ]:
@@ -159,18 +149,8 @@ def probabilities(n):
     return Race(partial(ng.PowerLaw(2.5).pmf, values), peers)
 
 
-for n in SIZES:
-    job(f"power-law draws, {n:,} counts")(partial(draws, n))
-    job(f"power-law probabilities, {n:,} counts")(partial(probabilities, n))
-
-
-@everywhere("degree KS distance")
-def two_networks(net):
-    """Every library is given the degrees, or a graph that knows them."""
-    other = ng.ErdosRenyi(net.nodes, c=4).sample(rng=1)
-    degrees = ng.degrees(net.graph), ng.degrees(other)
-    peers = {"SciPy": lambda: stats.ks_2samp(*degrees, method="asymp").statistic}
-    return Race(lambda: ng.compare_networks(net.graph, other).ks, peers)
+job("power-law draws, 1,000,000 counts")(partial(draws, 10**6))
+job("power-law probabilities, 1,000,000 counts")(partial(probabilities, 10**6))
 
 
 def permutations(n):
@@ -186,5 +166,4 @@ def permutations(n):
     )
 
 
-for n in SIZES[:2]:
-    job(f"permutation test, values of {n:,} graphs")(partial(permutations, n))
+job("permutation test, values of 10,000 graphs")(partial(permutations, 10**4))
