@@ -1,4 +1,8 @@
-"""Files and other libraries' graphs. Every reader ends with a graph that is ready to measure."""
+"""Files and other libraries' graphs. Every reader ends with a graph that is ready to measure.
+
+The races of edge lists favour the peers. Each is told the separator; rustworkx and igraph do not
+look for repeated edges; and all take integer ids as positions, where `read` keeps them as labels.
+"""
 
 import tempfile
 import warnings

@@ -183,8 +183,8 @@ class Graph(Exports, Shown):
     def with_edges_at(self, index: slice | Array) -> "Graph":
         """The same nodes with the edges that a slice, mask or index array picks."""
         # Each edge is picked as one 64-bit word, which is several times as fast as picking rows.
-        edges = self.edges.view(np.int64)[:, 0][index]
-        edges = np.ascontiguousarray(edges).view(np.int32).reshape(-1, 2)
+        words = self.edges.view(np.int64)[:, 0][index]
+        edges = np.ascontiguousarray(words).view(np.int32).reshape(-1, 2)
         return part_of(self, slice(self.n_nodes), index, edges)
 
     def subgraph(self, keep: ArrayLike) -> "Graph":
@@ -251,7 +251,7 @@ _ADJACENCY = vars(Graph)["adjacency"].fget.__wrapped__
 def with_record(graph: Graph, provenance: Provenance) -> Graph:
     """The same graph with another provenance. Its arrays need no new check, nor a new adjacency."""
     twin = object.__new__(Graph)
-    cache = {key: value for key, value in graph._cache.items() if key is _ADJACENCY}
+    cache = {_ADJACENCY: graph.adjacency} if _ADJACENCY in graph._cache else {}
     vars(twin).update(vars(graph), provenance=provenance, _cache=cache)
     return twin
 

@@ -46,13 +46,14 @@ def is_mirrored(repeats: Repeats, weights: Array, kept: Bools) -> bool:
         np.bincount(repeats.firsts, np.where(side, values[repeats.rows], 0), len(values))[kept]
         for side in (~repeats.reversed, repeats.reversed)
     )
-    there += values[kept]
+    there = there + values[kept]
     return any(np.allclose(there, sign * back, 1e-9, 0, equal_nan=True) for sign in (1, -1))
 
 
 def merged_weights(weights: Array, rows: Int64s, firsts: Int64s, rule: str) -> Array:
     """Combine the weights of `rows` into those of their `firsts`. A NaN is passed over."""
-    merged = weights.astype(np.float64 if rule == "mean" or weights.dtype.kind == "f" else np.int64)
+    real = rule == "mean" or weights.dtype.kind == "f"
+    merged: Array = weights.astype(np.float64 if real else np.int64)
     given = merged[rows] == merged[rows]
     values, firsts = merged[rows[given]], firsts[given]
     if rule in ("sum", "count", "mean"):

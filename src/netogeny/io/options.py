@@ -15,6 +15,7 @@ Column = str | int
 SEPARATORS = {"space": " ", "tab": "\t", "comma": ",", "semicolon": ";", "pipe": "|"}
 """The names that may stand for a separator."""
 
+# The values that each option takes. The others name columns or marks, and are checked where used.
 _CHECKS: dict[str, Any] = {
     **dict.fromkeys(("directed", "bipartite", "header", "skip_missing"), FLAG),
     **dict.fromkeys(("skip_lines", "footer"), Whole(0)),

@@ -224,15 +224,21 @@ def read_table(path: Readable, options: Options, usual_sheet: str = "") -> Table
         from netogeny.io.formats.excel import sheet_table
 
         return sheet_table(data, options, usual_sheet)
-    text = re.sub(
-        '(?m)^""$', "NA", decode(data)
-    )  # In a single column, this is how a gap is written.
-    # Commas and spaces part no fields under a single name, nor commas that are decimal marks.
-    single = re.match(r"\s*[^\W\d][^\t,;\n]*\n[-\d.]+,\d+\n", text) or (
-        not re.search("[;\t ]", text)
-        if options.decimal == ","
-        else options.header and re.fullmatch(r"\s*\w+\n[^,;\t]+", text)
-    )
-    options = replace(options, separator=options.separator or ("\t" if single else None))
+    # Programs write a gap in a single column as "", which would otherwise be an empty row.
+    text = re.sub('(?m)^""$', "NA", decode(data))
+    if options.separator is None and _is_one_column(text, options):
+        options = replace(options, separator="\t")
     declared = "," if extension(name_of(path)) == ".csv" else " "
     return with_header(cells_of(text, options, declared), options, of_values=True)
+
+
+def _is_one_column(text: str, options: Options) -> bool:
+    """Whether commas are decimal marks, or spaces are part of names, in a file of one column.
+
+    `csv.Sniffer` cannot say so: it takes any mark that every row has for the separator.
+    """
+    if re.match(r"\s*[^\W\d][^\t,;\n]*\n[-\d.]+,\d+\n", text):  # One name above 1,5.
+        return True
+    if options.decimal == ",":
+        return not re.search("[;\t ]", text)
+    return bool(options.header and re.fullmatch(r"\s*\w+\n[^,;\t]+", text))

@@ -11,7 +11,7 @@ from netogeny.core.export import distinct_names, series
 from netogeny.core.graph import Graph
 from netogeny.core.types import Array
 
-_CELLS_A_CHUNK = 2**18
+_CELLS_A_CHUNK = 2**18  # A few megabytes of text: little memory, and few calls to Polars.
 
 Part = str | Array | pl.Series
 """What every row has at one place: the same text, or its own entry of a column."""
@@ -67,7 +67,7 @@ def rows_of(*parts: Part) -> Iterator[bytes]:
             columns.append(pl.Series(f"c{len(columns)}", part))
             joints.append("")
     frame, (start, *between, end) = pl.DataFrame(columns), joints
-    joint = between[0] if len({*between}) == 1 else ""
+    joint = "" if len({*between}) > 1 else between[0] if between else ","
     if len({*between}) > 1:  # Each text then becomes a column too.
         texts = [pl.lit(text).alias(f"t{k}") for k, text in enumerate(between)]
         woven = [pl.nth(0), *(each for k, t in enumerate(texts, 1) for each in (t, pl.nth(k)))]

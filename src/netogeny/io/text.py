@@ -24,12 +24,13 @@ from netogeny.core.limits import require_memory
 MAX_EXPANSION = 200
 """How many times its own size a compressed file may become, beyond `FREE_EXPANSION` bytes."""
 FREE_EXPANSION = 2**28
+"""The bytes that any compressed file may become, since small regular ones pack very tightly."""
 
 COMPRESSORS: dict[str, Any] = {".gz": gzip, ".bz2": bz2, ".xz": lzma}
 _SIGNATURES = {b"\x1f\x8b": ".gz", b"BZh91AY&SY": ".bz2", b"\xfd7zXZ\0": ".xz"}
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_MEMORY_PER_BYTE = 8
-_CHUNK = 2**24
+_MEMORY_PER_BYTE = 8  # An estimate for a file's bytes, text, cells and edges together.
+_CHUNK = 2**24  # The bytes of a stream that are read between checks of its size.
 _hushing = threading.Lock()
 
 Readable = PathLike | IO[Any]

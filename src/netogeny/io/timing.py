@@ -131,10 +131,8 @@ def _punctuated(cells: pl.Series, order: str | None) -> pl.Series:
         return (
             text.str.replace(r"^(\d+)\.(\d+)$", "${2}00-$1").str.replace(r"^(\d{4})0*", "$1") + "-1"
         )
-    if text.str.contains(r"^(19|20)\d\d(0[1-9]|1[0-2])([0-3]\d)?$").all() and order in (
-        None,
-        "ymd",
-    ):
+    year_first = r"^(19|20)\d\d(0[1-9]|1[0-2])([0-3]\d)?$"
+    if order in (None, "ymd") and text.str.contains(year_first).all():
         return cells
     if text.str.contains(r"^\d{3,4}(19|20)\d\d$").all() or text.str.contains(r"^\d{6}$").all():
         form = r"^(\d\d?)(\d\d)(\d{4})$" if text.str.len_chars().max() != 6 else r"(..)(..)(..)"

@@ -24,8 +24,8 @@ from netogeny.io.text import require_expansion, whole
 
 MAX_CELLS = 10**8
 """Rows times columns of a sheet, up to its last cell."""
-_BYTES_PER_CELL = 100
-_ROWS, _COLUMNS, _CHARACTERS = 2**20, 2**14, 32_767
+_BYTES_PER_CELL = 100  # An estimate of the memory that a cell takes while its sheet is read.
+_ROWS, _COLUMNS, _CHARACTERS = 2**20, 2**14, 32_767  # Excel's limits on a sheet and on a cell.
 
 
 def read_excel(data: bytes, options: Options) -> Graph:

@@ -25,7 +25,7 @@ _TOKEN = r'"[^"]*"?|#[^\n]*|[\[\]]|[^\s\[\]"]+'
 _ELEMENT = rb'\w+\s*\[\n(?:[ \t]*\w+ (?:"[^"\n]*"|[^\s"\[\]#]+)\n)+\s*\]\s*'
 _VALUE = rb'(\n[ \t]*\w+ "?)[^"\n]*'
 _UNSAFE = r"[^ !#-%'-~]"
-_BYTES_PER_TOKEN = 60
+_BYTES_PER_TOKEN = 60  # An estimate: its cell, and its entries in the masks and depths of `_pairs`.
 _ENTITY = re.compile(r"&(#\d{1,7}|#x[0-9a-fA-F]{1,6}|\w+);")
 
 

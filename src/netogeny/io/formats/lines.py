@@ -11,7 +11,7 @@ from netogeny.core.types import Array, Int64s
 from netogeny.io.options import shown
 
 _NEWLINE, _TAB, _SPACE, _ZERO = b"\n\t 0"
-_BYTES_PER_LINE = 100
+_BYTES_PER_LINE = 100  # An estimate of the memory that a line and its tokens take as cells.
 
 
 def require_lines_fit(text: str) -> None:

@@ -112,15 +112,12 @@ def _from_lower_ends(heads: Int64s, sizes: Int64s, edges: Int32s) -> int:
 def write_metis(graph: Graph, stream: BinaryIO) -> None:
     indptr, indices = graph.adjacency
     stream.write(f"{graph.n_nodes} {len(indices) // 2}\n".encode())
-    if not len(indices):
-        stream.write(b"\n" * graph.n_nodes)
-        return
-    # A node's last neighbour ends its line, and those of the nodes without any that follow.
-    breaks = np.bincount(indptr[1:])
-    used = np.bincount(breaks[1:]) > 0
-    texts = pl.Series(["\n" * count or " " for count in np.flatnonzero(used)])
-    stream.write(b"\n" * breaks[0])
-    stream.writelines(rows_of(indices + 1, texts.gather((used.cumsum() - 1).take(breaks[1:]))))
+    # Every neighbour is followed by a space, and each node's last space then becomes its line end.
+    text = np.frombuffer(bytearray().join(rows_of(indices + 1, " ")), np.uint8)
+    starts = np.append(-1, np.flatnonzero(text == ord(" ")))[indptr] + 1
+    alone = indptr[1:] == indptr[:-1]
+    text[starts[1:][~alone] - 1] = ord("\n")
+    stream.write((np.insert(text, starts[1:][alone], ord("\n")) if alone.any() else text).data)
 
 
 def read_adjlist(data: bytes, options: Options) -> Graph:

@@ -13,7 +13,7 @@ from netogeny.core.kernel import kernel
 from netogeny.core.types import Array, Int64s
 
 _STAND_IN = "\ue000"
-_LONGEST_TEMPLATE = 2**13
+_LONGEST_TEMPLATE = 2**13  # In bytes. A longer first element is left to the format's parser.
 _TAB, _NEWLINE, _SPACE, _QUOTE, _AMPERSAND, _LESS, _GREATER = b'\t\n "&<>'
 
 Run = dict[str, pl.Series]
@@ -49,11 +49,18 @@ def _lift(data: bytes, name: bytes, element: bytes, value: bytes) -> tuple[bytes
         return data, {}
     table = "\t".join(["element", *marks]).encode() + b"\n" + cells[:size].tobytes()
     try:
-        frame = pl.read_csv(table, separator="\t", quote_char=None, infer_schema=False)
+        frame = pl.read_csv(
+            table,
+            separator="\t",
+            quote_char=None,
+            infer_schema=False,
+            columns=marks,
+            empty_string_is_null=False,
+        )
     except pl.exceptions.PolarsError:  # It is not UTF-8.
         return data, {}
     single = b"".join(p + mark.encode() for p, mark in zip(pieces, [*marks, ""], strict=True))
-    return data[:start] + single + data[stop:], frame[:, 1:].fill_null("").to_dict()
+    return data[:start] + single + data[stop:], frame.to_dict()
 
 
 def put_back(column: pl.Series, run: Run) -> pl.Series:

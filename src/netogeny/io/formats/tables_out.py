@@ -19,7 +19,7 @@ from netogeny.io.tables.cells import FORMULA
 from netogeny.io.tables.edges import ISOLATED
 from netogeny.io.tables.spelling import MISSING
 
-_IDS_A_LINE = 1000
+_IDS_A_LINE = 1000  # Isolated nodes in one comment, so that no line grows without end.
 _ENDS = ("source", "target")
 _TEXTS = (pl.String, pl.Categorical, pl.Enum)
 

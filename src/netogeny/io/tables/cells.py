@@ -69,28 +69,19 @@ def cells_of(text: str, options: Options, declared: str = " ", *, integers: bool
     elif len(mark.encode()) > 1:
         text, mark = text.replace(mark, "\x1f"), "\x1f"
     data = text.encode()
-    widths, padded = _widths(data, mark)
+    widths, padded, plain = _widths(data, mark)
     if padded and mark == " ":
         data = pl.Series([text]).str.replace_all("  +", " ").item().encode().strip(b" ")
         data = data.replace(b"\n ", b"\n").replace(b" \n", b"\n")
-        widths, _ = _widths(data, mark)
+        widths, _, plain = _widths(data, mark)
     if (widest := int(widths.max())) > MAX_COLUMNS:
         line = widths.argmax() + 1
         raise TooLargeError(f"line {line} is past the limit of {MAX_COLUMNS:,} columns")
     require_memory(16 * len(widths) * widest, "the table")
-    frame = _parsed(data, mark, widest, integers and _is_plain(data, mark))
+    frame = _parsed(data, mark, widest, integers and plain)
     lines = np.arange(1, frame.height + 1, dtype=np.int32)
-    table = Table(
-        frame.get_columns(),
-        lines,
-        None,
-        "line",
-        True,
-        (),
-        separator,
-        comments,
-        widths[: len(lines)],
-    )
+    table = Table(frame.get_columns(), lines, None, "line", True, (), separator, comments)
+    table = replace(table, widths=widths[: len(lines)])
     return _cleaned(table, text, separator, mark) if frame.dtypes[0] == pl.String else table
 
 
@@ -189,50 +180,37 @@ def _bare_gaps(cells: pl.Series) -> pl.Series:
     return cells.set(gaps, None) if (gaps | cells.str.starts_with('"')).all() else cells
 
 
-def _widths(data: bytes, mark: str) -> tuple[Int32s, bool]:
-    """Count the fields of each line, and say whether a mark has an empty field beside it."""
+def _widths(data: bytes, mark: str) -> tuple[Int32s, bool, bool]:
+    """Count the fields of each line, and give the two findings of `_survey`."""
     for at in range(0, len(data), MAX_LINE // 2):  # Any line that is too long spans one of these.
         start, stop = data.rfind(b"\n", 0, at) + 1, data.find(b"\n", at) % (len(data) + 1)
         if stop - start > MAX_LINE:
             line = data.count(b"\n", 0, at) + 1
             raise TooLargeError(f"line {line} is past the limit of {MAX_LINE:,} bytes in a row")
     widths = np.empty(len(data) + 1, np.int32)  # Pages that no line reaches cost nothing.
-    lines, empty = _count_fields(np.frombuffer(data, np.uint8), np.uint8(ord(mark)), widths)
-    return widths[:lines], empty or data.startswith(mark.encode())
-
-
-def _is_plain(data: bytes, mark: str) -> bool:
-    """Whether every field is spelled as its integer would be, unlike ``007``, ``7.0`` or ``+7``."""
-    byte = np.uint8(ord(mark))
-    # The first rows spare most other tables the whole pass. Line ends give both edges a neighbour.
-    parts = (b"\n" + data[:1000] + b"\n\n", data[-2:] + b"\n\n", data)
-    return all(_only_digits(np.frombuffer(p, np.uint8), byte) for p in parts)
+    lines, padded, plain = _survey(np.frombuffer(data, np.uint8), np.uint8(ord(mark)), widths)
+    return widths[:lines], padded, plain
 
 
 @kernel
-def _only_digits(data: Array, mark: np.uint8) -> bool:
-    """Whether all but the last two bytes are digits, marks or line ends, with no leading zero."""
-    odd, zero, nine, end = False, np.uint8(48), np.uint8(57), np.uint8(10)
-    for at in range(len(data) - 2):
-        byte, after = data[at], data[at + 2]
-        parts = (byte == mark) | (byte == end)
-        odd |= ~parts & ((byte < zero) | (byte > nine))
-        odd |= parts & (data[at + 1] == zero) & (after != mark) & (after != end)
-    return not odd
+def _survey(data: Array, mark: np.uint8, widths: Int32s) -> tuple[int, bool, bool]:
+    """Fill `widths`, and give the number of lines and two findings.
 
-
-@kernel
-def _count_fields(data: Array, mark: np.uint8, widths: Int32s) -> tuple[int, bool]:
-    """Neither loop branches, since where a line ends cannot be predicted."""
-    line, fields, empty, end = np.uint64(0), 1, False, np.uint8(10)
+    They are whether a mark has an empty field beside it, and whether all fields are digits with no
+    leading zero, unlike ``007``, ``7.0`` or ``+7``. No loop branches, as line ends come at random.
+    """
+    line, fields, end, zero, nine = np.uint64(0), 1, np.uint8(10), np.uint8(48), np.uint8(57)
     for at in range(len(data)):
         widths[line] = fields
         line += np.uint64(data[at] == end)
         fields = 1 if data[at] == end else fields + (data[at] == mark)
     widths[line] = fields
-    for at in range(len(data) - 1):
-        one, other = data[at], data[at + 1]
-        empty |= ((one == mark) & ((other == mark) | (other == end))) | (
-            (one == end) & (other == mark)
-        )
-    return int(line) + 1, empty
+    empty = odd = False
+    for at in range(len(data)):
+        before, byte = data[at - 1] if at else end, data[at]
+        after = data[at + 1] if at + 1 < len(data) else end
+        opens, closes = (before == mark) | (before == end), (after == mark) | (after == end)
+        empty |= (byte == mark) & (opens | closes)
+        odd |= (byte != mark) & (byte != end) & ((byte < zero) | (byte > nine))
+        odd |= opens & (byte == zero) & ~closes
+    return int(line) + 1, empty, not odd

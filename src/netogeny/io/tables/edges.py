@@ -146,9 +146,7 @@ def _numbered(
         labels, size = np.concatenate([lefts, rights], dtype=object), len(ends[0])
         edges = np.column_stack([left[:size], right[:size] + len(lefts)])
         return edges, labels, np.arange(len(labels)) >= len(lefts)
-    more = [
-        ids for ids in [*alone, plain_integers(pl.Series(isolated, dtype=pl.String))] if len(ids)
-    ]
+    more = filter(len, [*alone, plain_integers(pl.Series(isolated, dtype=pl.String))])
     numbered, labels = number_ids([*ends, *more], as_text=as_text)
     return np.column_stack(numbered[:2]), labels, None
 

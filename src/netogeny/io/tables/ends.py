@@ -32,13 +32,10 @@ def find_ends(table: Table, options: Options) -> tuple[int, list[int]]:
         able = [k for k in range(len(table.columns)) if _may_hold_ids(table, k)]
         named = [pair for pair in named_ends(table.names or []) if _may_be_ends(table, pair, able)]
         if source is None and not targets:
-            source, target = _only_reading(table, able[:_MOST_CANDIDATES], named, options)
+            source, target = _only_reading(table, able[:_MOST_CANDIDATES], named)
             return source, [target]
-        free = [
-            k
-            for k in [*(named[0] if named else ()), *able, 0, 1]
-            if k != source and k not in targets
-        ]
+        likely = [*(named[0] if named else ()), *able, 0, 1]
+        free = [k for k in likely if k != source and k not in targets]
         source, targets = (free[0], targets) if source is None else (source, free[:1])
     if source in targets:
         raise ValueError(f"source and target must differ; both are {table.title(source)}")
@@ -67,12 +64,8 @@ def _may_hold_ids(table: Table, place: int) -> bool:
     if cells.dtype.is_nested() or 2 * cells.count() < len(cells) * (place > 1):
         return False
     if len(table.columns) == 2:
-        return (
-            place == 0
-            or is_fraction(table.columns[0])
-            or not is_fraction(cells)
-            or "," in "".join(sample(cells, 200))
-        )
+        weighs = place and is_fraction(cells) and not is_fraction(table.columns[0])
+        return not weighs or "," in "".join(sample(cells, 200))
     if looks_like_dates(cells) or is_fraction(cells):
         return False
     if table.names is None:  # In a list of contacts, the Unix time comes first.
@@ -91,7 +84,7 @@ def _may_be_ends(table: Table, pair: Pair, able: list[int]) -> bool:
     return plain or only or {*pair} <= {*able}
 
 
-def _only_reading(table: Table, able: list[int], named: list[Pair], options: Options) -> Pair:
+def _only_reading(table: Table, able: list[int], named: list[Pair]) -> Pair:
     """Take the pair that is named, or else the first that may hold ids, unless it has a rival."""
     if len(able) < 2 and not named:
         one, other = ({*sample(cells, 1000)} for cells in table.columns[:2])
@@ -137,12 +130,8 @@ def _further_targets(
     table: Table, columns: "_Columns", pair: Pair, able: list[int], named: bool
 ) -> tuple[str, dict[str, dict[str, Any]]] | None:
     """The question to ask where more than two columns may hold nodes, as lists of friends do."""
-    later = range(pair[1] + 1, len(table.columns))
-    rest = [
-        k
-        for k in later
-        if sample(table.columns[k], 1) and not str(table.columns[k][0]).startswith("{")
-    ]
+    later = [k for k in range(pair[1] + 1, len(table.columns)) if table.columns[k].count()]
+    rest = [k for k in later if not str(table.columns[k][0]).startswith("{")]
     if table.names is None and rest and table.widths is not None:
         widths = table.widths
         ragged = widths.min() < widths.max() and _may_hold_ids(
@@ -159,18 +148,12 @@ def _further_targets(
             best = max(combinations(able, 2), key=lambda each: columns.shared(each)[1])
             return cause, lists | _readings(table, [pair, best])
     numbered = named and words(table.name(pair[0]))[-1] == "1" and "node" not in table.name(pair[0])
-    stock = [
-        k
-        for k in [*able, *rest, *[0] * numbered]
-        if k in pair or any(columns.alike(k, end) for end in pair)
-    ]
-    stock = sorted(k for k in {*stock} if k <= max(pair) or not columns.counts_rows(k))
+    stock = sorted({*able, *rest, *[0] * numbered})
+    stock = [k for k in stock if k in pair or any(columns.alike(k, end) for end in pair)]
+    stock = [k for k in stock if k <= max(pair) or not columns.counts_rows(k)]
     numbers = table.names is None and not columns.is_worded(pair[0])  # As in "u v weight".
-    if (
-        len(stock) < 3 + numbers
-        or not columns.shared(pair)[1]
-        or (named and named_ends(table.names or [], sure=True))
-    ):
+    sure = named and named_ends(table.names or [], sure=True)
+    if len(stock) < 3 + numbers or sure or not columns.shared(pair)[1]:
         return None
     several = {"source": table.key(stock[0]), "target": [table.key(k) for k in stock[1:]]}
     pairs = [pair, *combinations(stock[:3], 2)]
@@ -246,11 +229,8 @@ class _Columns:
             further = max(other) if max(other) not in pair else min(other)
             if self.count(further) > 2 * self.count(poorer) + 2 and further == pair[1] + 1:
                 return True
-        if (
-            share < _SHARED
-            and other[0] == pair[1]
-            and not any(map(self.is_worded, {*pair, *other}))
-        ):
+        follows = share < _SHARED and other[0] == pair[1]
+        if follows and not any(map(self.is_worded, {*pair, *other})):
             # Numbers that range far more widely than two alike columns are times, sooner than ids.
             first, one, two = (self.ids(k).to_numpy() for k in (pair[0], *other))
             alike = min(len(one), len(two)) > 3 and 0.4 < abs(one).max() / abs(two).max() < 2.5
@@ -274,9 +254,7 @@ def require_one_kind(table: Table, places: Pair, ends: list[pl.Series]) -> None:
     (low, high), (start, stop) = ((int(end.min()), int(end.max())) for end in ends)  # type: ignore[arg-type]
     if max(low, start) > min(high, stop) or places in named_ends(table.names or []):
         return
-    suspect = any(
-        not THINGS.isdisjoint(name) for name in (names[0] - names[1], names[1] - names[0])
-    )
+    suspect = not THINGS.isdisjoint(names[0] ^ names[1])
     if not suspect and low == start and abs(high - stop) > 2 + max(high, stop) / 10:
         filled = (end.n_unique() > 0.9 * (int(end.max()) - low + 1) for end in ends)  # type: ignore[arg-type]
         suspect = bool(table.names or (ends[0] == ends[1]).any()) and all(filled)

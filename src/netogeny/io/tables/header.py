@@ -33,18 +33,18 @@ def with_header(table: Table, options: Options, *, of_values: bool = False) -> T
     top, named = (0, False) if names else _find_top(table, rows, options, of_values)
     start = top + named + (named and _is_units(rows[top + 1 :]))
     skipped = [" ".join(filter(None, row)) for row in rows[:top] + rows[top + named : start]]
-    note = [
-        f"Skipped {counted(len(skipped), 'line')} above the data: {shown(*skipped[:1] or ' ')}."
-    ]
-    header, table = rows[top], table.part(slice(start, None), *note[: len(skipped)])
+    table = table.part(slice(start, None))
+    if skipped:
+        note = f"Skipped {counted(len(skipped), 'line')} above the data: {shown(skipped[0])}."
+        table = replace(table, notes=(*table.notes, note))
     if named:
-        names = header
+        names = rows[top]
         again = pl.Series([True])
-        for cells, name in zip(table.columns, header, strict=True):
+        for cells, name in zip(table.columns, names, strict=True):
             again = again & cells.cast(pl.String).eq_missing(name or None) if again.any() else again
         if again.any():  # Files joined end to end.
-            note = [f"Skipped {counted(int(again.sum()), 'repeat')} of the header."]
-            table = table.part(np.flatnonzero(~again), *note)
+            note = f"Skipped {counted(int(again.sum()), 'repeat')} of the header."
+            table = table.part(np.flatnonzero(~again), note)
     table = _without_footer(table, options, of_values)
     names = names and _over_row_names(table, names)
     used = [k for k, c in enumerate(table.columns) if c.count() or (names and names[k])]
@@ -72,7 +72,8 @@ def _filled(table: Table, options: Options) -> Table:
 def _commented_header(table: Table, rows: list[Row]) -> Row | None:
     """The last comment above the data, if it names the columns and the first row does not."""
     above = [text for line, text in table.comments.items() if not rows or line < table.lines[0]]
-    remark = above[-1].lstrip("#% ") if above else ""
+    if not (remark := above[-1].lstrip("#% ") if above else ""):
+        return None
     if rows and _is_named(rows[0], rows[1:]) and not remark.startswith("source target"):
         return None
     for fields in (remark.split(table.separator), remark.split()):
@@ -104,10 +105,8 @@ def _find_top(table: Table, rows: list[Row], options: Options, of_values: bool) 
             elif opens and _is_matrix_header(row, below, len(table) - k):
                 return k, True
             elif size >= usual - (usual > 2) and _is_above_values(row, below, valued, of_values):
-                second = header is None or not (
-                    _is_units(rows[k:]) or re.search(r"\d", "".join(row))
-                )
-                header = k if second else header
+                units = _is_units(rows[k:]) or re.search(r"\d", "".join(row))
+                header = header if units and header is not None else k
         if k < 2 and size == 1 < usual and row[0].isdecimal() and table.separator == " ":
             top = k + 1  # The number of nodes, or of edges.
             continue
@@ -134,11 +133,8 @@ def _is_named(row: Row, below: list[Row]) -> bool:
         return bool(named_ends(row, sure=True)) or not any(
             stem and stem <= {*words(other[k])} for other in below for k in ends[0]
         )
-    return all(
-        words(name) and {word.removesuffix("s") for word in words(name)} <= NOUNS
-        for name in row
-        if name
-    )
+    spelled = [{word.removesuffix("s") for word in words(name)} for name in row if name]
+    return all(name and name <= NOUNS for name in spelled)
 
 
 def _is_matrix_header(row: Row, below: list[Row], height: int) -> bool:

@@ -61,7 +61,7 @@ def _agreeing(ends: list[pl.Series], table: Table, options: Options) -> list[pl.
     bare = table.untyped and not table.quoted and {end.dtype for end in ends} == {pl.String}
     codes = all(len(cell) <= 2 for cell in sample(ends[0], _ROWS_JUDGED))  # NA is Namibia.
     gaps = bare and not codes and options.skip_missing is not False
-    if gaps and any("NA" in end for end in ends[1:]) and "NA" not in ends[0]:
+    if gaps and any((end == "NA").any() for end in ends[1:]) and "NA" not in ends[0]:
         return [ends[0], *(end.replace("NA", None) for end in ends[1:])]
     return ends
 

@@ -107,11 +107,8 @@ def _layout(table: Table) -> tuple[int | None, dict[int, pl.Series]]:
     elif 0 in body:  # Numbers name the rows if they count them, or stand before a square.
         counting = (body[0].head(50).cast(pl.Int64, strict=False).diff()[1:] == 1).all()
         extra = len(body) == len(table) + 1 > 4 - bool(table.names)
-        if (
-            extra
-            or (table.names and counting and not texts)
-            or any(map(is_word, sample(body[0], 50)))
-        ):
+        serial = table.names and counting and not texts
+        if extra or serial or any(map(is_word, sample(body[0], 50))):
             label = 0 if first.is_unique().all() else None
     if label in texts and table.columns[label].dtype == pl.String:
         label = label if table.columns[label].is_unique().all() else None
