@@ -3,8 +3,8 @@
 import math
 import multiprocessing
 import os
+import resource
 import signal
-import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -70,6 +70,12 @@ def everywhere(name, few=False):
     return register
 
 
+def processor_time():
+    """While a timer of processor time runs, `time.process_time` moves only in ticks of 4 ms."""
+    usage = resource.getrusage(resource.RUSAGE_SELF)
+    return usage.ru_utime + usage.ru_stime
+
+
 def as_entry(contestant):
     return contestant if isinstance(contestant, Entry) else Entry(contestant)
 
@@ -80,14 +86,15 @@ def best_time(contestant, clock, least=1, limit=0):
     A first run that takes more than `limit` seconds ends the process.
     """
     entry, times = as_entry(contestant), []
+    timer = signal.ITIMER_PROF if clock is processor_time else signal.ITIMER_REAL
     while len(times) < least or (sum(times) < ENOUGH_SECONDS and len(times) < MOST_RUNS):
         arguments = [entry.setup()] if entry.setup else []
         answer = None  # Freeing the last one is not part of the job.
-        signal.setitimer(signal.ITIMER_REAL, 0 if times else limit / entry.scale)
+        signal.setitimer(timer, 0 if times else limit / entry.scale)
         start = clock()
         answer = entry.run(*arguments)
         times.append(clock() - start)
-        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.setitimer(timer, 0)
     return min(times) * entry.scale, answer
 
 
@@ -96,10 +103,9 @@ def limited_time(entry, agrees, clock, limit):
 
     It runs in a copy of this process, since compiled code cannot be stopped in any other way.
     """
-    busy = 3 if clock is time.process_time else 1  # The alarm goes by the wall clock.
 
     def checked_time():
-        seconds, answer = best_time(entry, clock, limit=busy * limit)
+        seconds, answer = best_time(entry, clock, limit=limit)
         return seconds, bool(agrees(answer))
 
     def in_child():
@@ -111,7 +117,7 @@ def limited_time(entry, agrees, clock, limit):
     before = sum(os.times()[2:4])
     child.start()
     child.join()
-    if child.exitcode == -signal.SIGALRM:
+    if child.exitcode in (-signal.SIGALRM, -signal.SIGPROF):
         waited = limit / entry.scale
         if waited >= 0.3 and sum(os.times()[2:4]) - before < waited / 10:
             raise FoulError("a peer waited for threads that the fork left behind")

@@ -30,14 +30,14 @@ def main():
     options = parser.parse_args()
     for library in ("NETOGENY", "OMP_NUM", "OPENBLAS_NUM", "POLARS_MAX", "RAYON_NUM"):
         os.environ[f"{library}_THREADS"] = str(options.threads)
-    from race import FoulError
+    from race import FoulError, processor_time
 
     for path in sorted((Path(__file__).parent / "jobs").glob(f"{options.file}.py")):
         importlib.import_module(f"jobs.{path.stem}")
 
     print("| job | netogeny (s) | fastest peer | peer (s) | ratio | target |")
     print("| --- | ---: | --- | ---: | ---: | --- |")
-    clock = time.process_time if options.cpu else time.perf_counter
+    clock = processor_time if options.cpu else time.perf_counter
     ratios, fouls = [], []
     for name, network, target, build in chosen_jobs(options.only):
         random.seed(1)  # Which igraph and NetworkX draw from.
