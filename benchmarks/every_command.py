@@ -1,8 +1,9 @@
-"""Time every command at three sizes, start-up included, beside a script where igraph has the job.
+"""Time commands, start-up included, beside a script where igraph has the job.
 
 The network is a Holme-Kim graph with m=2, saved with text ids. `run.py` checks that answers agree.
 """
 
+import argparse
 import os
 import subprocess
 import sys
@@ -15,7 +16,6 @@ from commands import SEED, seconds_and_peak
 
 import netogeny as ng
 
-SIZES = (10**2, 10**4, 10**6)
 # igraph imports Matplotlib where it is installed, which a user of igraph alone would not pay for.
 START = "import sys; sys.modules['matplotlib'] = None; import igraph as ig; n = {n}\n"
 READ = "g = ig.Graph.Read_Ncol('edges.txt', directed=False)\n"
@@ -36,6 +36,9 @@ COMMANDS = {
     "tail edges.txt": READ + "ig.power_law_fit(g.degree(), p_precision=0.016)",
     "communities edges.txt --samples 9": NULLS.replace("JOB", "g.community_leiden('modularity')"),
     "motifs edges.txt --samples 9": NULLS.replace("JOB", "g.motifs_randesu(4)"),
+    "rich-club edges.txt --samples 9": NULLS.replace("JOB", "g.get_edgelist()"),
+    "nodes edges.txt": None,
+    "classify edges.txt": None,
     "homophily edges.txt --nodes nodes.csv --attribute kind": None,
     "links edges.txt": None,
     "percolate edges.txt": None,
@@ -72,18 +75,23 @@ def beside(script, ours):
 
 
 if __name__ == "__main__":
-    cells = {command: [] for command in COMMANDS}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sizes", nargs="+", type=int, default=[10**4, 10**6], help="in nodes")
+    parser.add_argument("--raced", action="store_true", help="only the commands that have a peer")
+    options = parser.parse_args()
+    cells = {command: [] for command, script in COMMANDS.items() if script or not options.raced}
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
-        for n in SIZES:
+        for n in options.sizes:
             save_inputs(n)
-            for command, script in COMMANDS.items():
+            for command in cells:
+                script = COMMANDS[command]
                 arguments = *command.format(n=n).split(), *SEED
-                ours, _ = seconds_and_peak(arguments, runs=1 if n == SIZES[-1] else 2)
+                ours, _ = seconds_and_peak(arguments, runs=1 if n >= 10**6 else 2)
                 ratio = beside(START.format(n=n) + script, ours) if script else ""
                 cells[command].append(f"{ours:.2f}{ratio}")
                 print(n, command, cells[command][-1], file=sys.stderr)
-    print("| command |", " | ".join(f"n={n:,}" for n in SIZES), "|")
-    print("| --- |" + " ---: |" * len(SIZES))
+    print("| command |", " | ".join(f"n={n:,}" for n in options.sizes), "|")
+    print("| --- |" + " ---: |" * len(options.sizes))
     for command, row in cells.items():
         print(f"| `{command.split()[0]}` | {' | '.join(row)} |")

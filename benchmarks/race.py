@@ -1,5 +1,6 @@
 """A race: the same job done by netogeny and by its peers, with the answers checked."""
 
+import gc
 import math
 import multiprocessing
 import os
@@ -109,6 +110,7 @@ def limited_time(entry, agrees, clock, limit):
         return seconds, bool(agrees(answer))
 
     def in_child():
+        gc.freeze()  # Or a collection would copy the parent's whole heap in the peer's time.
         with ThreadPoolExecutor(1) as fresh:  # The OpenMP team of the main thread did not fork.
             sending.send(fresh.submit(checked_time).result())
 
