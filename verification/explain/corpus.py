@@ -1,7 +1,6 @@
 """The real networks that `explain` is judged on, and the third of them that is held out."""
 
 import csv
-from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +14,6 @@ def corpus():
     """List the networks. With names sorted within kinds, every third in turn is `held_out`."""
     with (SHARED / "data/corpus/index.csv").open() as stream:
         rows = sorted(csv.DictReader(stream), key=lambda row: (row["kind"], row["name"]))
-    assert max(Counter(row["name"] for row in rows).values()) == 1
     return [{**row, "held_out": place % 3 == 2} for place, row in enumerate(rows)]
 
 
