@@ -46,8 +46,8 @@ def is_mirrored(repeats: Repeats, weights: Array, kept: Bools) -> bool:
         np.bincount(repeats.firsts, np.where(side, values[repeats.rows], 0), len(values))[kept]
         for side in (~repeats.reversed, repeats.reversed)
     )
-    there = there + values[kept]
-    return any(np.allclose(there, sign * back, 1e-9, 0, equal_nan=True) for sign in (1, -1))
+    total = there + values[kept]
+    return any(np.allclose(total, sign * back, 1e-9, 0, equal_nan=True) for sign in (1, -1))
 
 
 def merged_weights(weights: Array, rows: Int64s, firsts: Int64s, rule: str) -> Array:

@@ -86,15 +86,12 @@ def _number_text(columns: list[pl.Series]) -> tuple[list[Int32s], Array]:
         keys[:paired].reshape(rows, ends)[:] = hashes[:paired].reshape(ends, rows).T
         keys[paired:] = hashes[paired:]
         numbers, firsts = _as_first_seen(keys)
-        labels = every.gather(
-            np.where(firsts < paired, firsts % ends * rows + firsts // ends, firsts)
-        )
+        places = np.where(firsts < paired, firsts % ends * rows + firsts // ends, firsts)
+        labels = every[pl.Series(places.astype(np.uint32))]
         others = np.split(numbers[paired:], np.cumsum([*map(len, columns[2:])], dtype=int))
         numbered = [*numbers[:paired].reshape(rows, ends).T, *others]
-        if all(
-            labels.gather(n.astype(np.uint32)).equals(c)
-            for n, c in zip(numbered, columns, strict=False)
-        ):
+        spelled_back = (labels[pl.Series(each.astype(np.uint32))] for each in numbered)
+        if all(map(pl.Series.equals, columns, spelled_back)):
             return numbered[: len(columns)], labels.to_numpy()
 
 

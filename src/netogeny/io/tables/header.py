@@ -66,7 +66,8 @@ def _filled(table: Table, options: Options) -> Table:
         keep &= np.logical_or.reduce([cells.is_not_null().to_numpy() for cells in table.columns])
     for k, row in enumerate(table.rows(_MOST_TITLES)):
         keep[k] &= not re.match(f"{_RULE}|sep=.?$", "".join(row))
-    return table if keep.all() else table.part(np.flatnonzero(keep))
+    top = int(keep.argmax())  # Usually only comments at the top go, and a slice copies nothing.
+    return table.part(slice(top, None) if keep[top:].all() else np.flatnonzero(keep))
 
 
 def _commented_header(table: Table, rows: list[Row]) -> Row | None:
