@@ -198,6 +198,9 @@ def speed():
         found = ng.explain(graph, budget=budget, rng=1)
         took = f"{time.perf_counter() - start:.1f} s", f"{time.process_time() - used:.1f} core-s"
         row(graph.n_edges, budget, *took, found.needed, found.features["reproduced"].sum())
+    start = time.perf_counter()
+    ng.Recipe(10**6, 6, preference=1, closure=0.3).sample(rng=1)
+    row("a sample of 10^6 nodes", f"{time.perf_counter() - start:.1f} s")
 
 
 if __name__ == "__main__":
