@@ -14,7 +14,6 @@ printed once, with the number of its graph, which ``--start`` repeats.
 import argparse
 import faulthandler
 import inspect
-import itertools
 import json
 import os
 import re
@@ -177,6 +176,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("functions", nargs="*", help="the names to call; by default all")
     parser.add_argument("--seconds", type=float, default=300)
+    parser.add_argument("--graphs", type=int, default=3000, help="the most graphs to make")
     parser.add_argument("--start", type=int, default=0, help="the number of the first graph")
     parser.add_argument("--pages", type=float, default=0.1, help="the share of results to draw")
     parser.add_argument("--unchecked", action="store_true", help="do not compile bounds checks")
@@ -187,22 +187,21 @@ def main():
     chosen = {name: make for name, make in calls().items() if name in (given.functions or [name])}
     warnings.simplefilter("error")
     findings, seconds, answered = set(), Counter(), Counter(dict.fromkeys(chosen, 0))
-    for number in itertools.count(given.start):
+    share = given.seconds / len(chosen)
+    for number in range(given.start, given.start + given.graphs):
         graph = odd_graph(np.random.default_rng(number))
         for name, arguments in chosen.items():
-            if seconds[name] > given.seconds / len(chosen):  # Each has an equal share of the time.
+            if seconds[name] > share:  # Each has an equal share of the time.
                 continue
             function, rng = getattr(ng, name), np.random.default_rng([number, *name.encode()])
             options, start = random_options(function, rng), time.process_time()
             found = fault(function, arguments(graph), options, rng.random() < given.pages)
             # The first calls compile, so no call is charged more than a tenth of the share.
-            seconds[name] += min(time.process_time() - start, given.seconds / len(chosen) / 10)
+            seconds[name] += min(time.process_time() - start, share / 10)
             answered[name] += found != REFUSED
             if found not in (None, REFUSED, *findings):
                 findings.add(found)
                 print(f"graph {number}, {graph}, {name}({options}): {found}", flush=True)
-        if min(seconds.values()) > given.seconds / len(chosen):
-            break
     print(f"{answered.total():,} answers from {len(chosen)} functions, {len(findings)} findings")
     print("Fewest answers:", dict(answered.most_common()[-20:]))
     return bool(findings) or not all(answered.values())
