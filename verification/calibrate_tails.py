@@ -42,6 +42,15 @@ def geometric_mix(means, shares):
     return lambda n, rng: rng.geometric(1 / rng.choice(means, n, p=shares))
 
 
+def absolute_t(freedom):
+    return lambda n, rng: abs(rng.standard_t(freedom, n))
+
+
+def geometric_and_pareto(n, rng):
+    pareto = np.ceil(5 * (1 + rng.pareto(1.5, n)))
+    return np.where(rng.random(n) < 0.8, rng.geometric(0.25, n), pareto)
+
+
 def cut_off(alpha, scale):
     k = np.arange(1, 50 * scale)
     weights = k**-alpha * np.exp(-k / scale)
@@ -69,6 +78,7 @@ def lognormal(mu, sigma):
 TUNED_ON = {
     **{f"BA m={m}": (grown(m=m), 3) for m in (1, 2, 5, 20)},
     "BA m=3, offset -2": (grown(m=3, offset=-2), 7 / 3),
+    "BA m=1, offset 1": (grown(m=1, offset=1), 4),
     "BA m=5, offset 5": (grown(m=5, offset=5), 4),
     **{f"zeta {a}": (reals(stats.zipf(a)), a) for a in (1.5, 2, 2.5, 3, 3.5)},
     "Pareto 1.5, reals": (reals(stats.pareto(1.5)), 2.5),
@@ -76,6 +86,14 @@ TUNED_ON = {
     "Burr(0.75, 2) × 10": (rounded_up(stats.burr12(0.75, 2, scale=10)), 2.5),
     "Poisson-Pareto 1.5": (mixed_poisson(stats.pareto(1.5, scale=3)), 2.5),
     "inverse gamma 2 × 20": (rounded_up(stats.invgamma(2, scale=20)), 3),
+    "igraph static model 2.5, with its size correction": (
+        from_igraph(lambda n: igraph.Graph.Static_Power_Law(n, 3 * n, 2.5)),
+        2.5,
+    ),
+    "Yule-Simon 1.5": (reals(stats.yulesimon(1.5)), 2.5),
+    "Student's t 2, absolute, reals": (absolute_t(2), 3),
+    "Student's t 3, absolute, reals": (absolute_t(3), 4),
+    "geometric, and a fifth Pareto 1.5 × 5": (geometric_and_pareto, 2.5),
     "Poisson 8": (reals(stats.poisson(8)), None),
     "geometric, mean 5": (reals(stats.geom(0.2)), None),
     "three geometrics, means 2, 8, 40": (geometric_mix([2, 8, 40], [0.8, 0.17, 0.03]), None),
@@ -84,9 +102,11 @@ TUNED_ON = {
     "lognormal(0, 1)": (rounded_up(lognormal(0, 1)), None),
     "Poisson-lognormal(0, 1.5) + 3": (mixed_poisson(lognormal(0, 1.5), 3), None),
     "Poisson-lognormal(-1, 1.5) + 1": (mixed_poisson(lognormal(-1, 1.5), 1), None),
+    "Poisson-lognormal(-2, 2) + 1": (mixed_poisson(lognormal(-2, 2), 1), None),
     "Weibull 0.3": (rounded_up(stats.weibull_min(0.3)), None),
     "k^-2 exp(-k/100)": (cut_off(2.0, 100), None),
     "k^-2.5 exp(-k/100)": (cut_off(2.5, 100), None),
+    "k^-2.5 exp(-k/300)": (cut_off(2.5, 300), None),
     **{
         f"attachment power {power}, m={m}": (grown(m=m, power=power), None)
         for power, m in ((0.5, 2), (0.8, 1), (0.8, 5), (1.2, 2), (1.3, 2))
@@ -95,22 +115,22 @@ TUNED_ON = {
 HELD_OUT = {
     "igraph Barabási m=3": (from_igraph(lambda n: igraph.Graph.Barabasi(n, 3)), 10 / 3),
     "NetworkX Holme-Kim m=3": (holme_kim, 3),
-    "igraph static model 2.5, with its size correction": (
-        from_igraph(lambda n: igraph.Graph.Static_Power_Law(n, 3 * n, 2.5)),
-        2.5,
-    ),
     "igraph static model 2.5, without it": (
         from_igraph(
             lambda n: igraph.Graph.Static_Power_Law(n, 3 * n, 2.5, finite_size_correction=False)
         ),
         2.5,
     ),
-    "Yule-Simon 1.5": (reals(stats.yulesimon(1.5)), 2.5),
     "Lomax 2 × 10": (rounded_up(stats.lomax(2, scale=10)), 3),
     "Fréchet 1.5, reals": (reals(stats.invweibull(1.5)), 2.5),
     "log-logistic 2 × 5": (rounded_up(stats.fisk(2, scale=5)), 3),
-    "Student's t 2, absolute, reals": (lambda n, rng: abs(rng.standard_t(2, n)), 3),
     "beta prime(5, 1.5), reals": (reals(stats.betaprime(5, 1.5)), 2.5),
+    "Dagum(2, 0.5) × 20": (rounded_up(stats.burr(2, 0.5, scale=20)), 3),
+    "half-Cauchy × 3": (rounded_up(stats.halfcauchy(scale=3)), 2),
+    "Poisson-Lomax 1.8 × 4, + 1": (mixed_poisson(stats.lomax(1.8, scale=4), 1), 2.8),
+    "Poisson-lognormal(-0.8, 1.8) + 2": (mixed_poisson(lognormal(-0.8, 1.8), 2), None),
+    "k^-2.2 exp(-k/200)": (cut_off(2.2, 200), None),
+    "three geometrics, means 1.5, 6, 25": (geometric_mix([1.5, 6, 25], [0.7, 0.25, 0.05]), None),
     "negative binomial 0.3, mean 10": (reals(stats.nbinom(0.3, 0.03)), None),
     "Poisson-Weibull 0.5 + 2": (mixed_poisson(stats.weibull_min(0.5, scale=2), 2), None),
     "lognormal(0, 2) + 5, reals": (reals(stats.lognorm(2, loc=5)), None),

@@ -11,6 +11,8 @@ import netogeny as ng
 from netogeny.tails import binned
 
 N = 10_000
+K = np.arange(1, 5000)
+CUT_OFF = K**-2.5 * np.exp(-K / 100)
 TRUTHS = {
     "scale-free": [
         lambda rng: ng.BarabasiAlbert(N, 1).sample(rng=rng),
@@ -51,6 +53,46 @@ def test_known_truths(truth, draw):
 def test_lookalikes_are_not_called_scale_free(draw):
     verdicts = [ng.scale_free(draw(rng)).verdict for rng in np.random.default_rng(1).spawn(20)]
     assert verdicts.count("scale-free") <= 1
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda rng: rng.poisson(rng.lognormal(-1, 1.5, N)) + 1,
+        lambda rng: rng.choice(K, N, p=CUT_OFF / CUT_OFF.sum()),
+    ],
+)
+def test_near_neighbours_are_seldom_called_scale_free(draw):
+    verdicts = [ng.scale_free(draw(rng)).verdict for rng in np.random.default_rng(1).spawn(60)]
+    assert verdicts.count("scale-free") <= 10
+
+
+@pytest.mark.parametrize("freedom", [2, 3])
+def test_the_shape_of_the_body_does_not_refute_a_power_law(freedom):
+    streams = np.random.default_rng(1).spawn(40)
+    verdicts = [ng.scale_free(abs(rng.standard_t(freedom, 1000))).verdict for rng in streams]
+    assert verdicts.count("heavy-tailed") + verdicts.count("light-tailed") <= 2
+
+
+def test_a_power_law_that_emerges_from_a_lighter_body_is_not_refuted():
+    for rng in np.random.default_rng(1).spawn(10):
+        values = np.append(rng.geometric(0.25, 8000), np.ceil(5 * (1 + rng.pareto(1.5, 2000))))
+        assert ng.scale_free(values).verdict in ("scale-free", "inconclusive")
+
+
+@pytest.mark.parametrize(("n", "least_found"), [(N, 1), (10 * N, 8)])
+def test_a_steep_growing_tree_is_never_denied_and_is_found_once_large(n, least_found):
+    model = ng.BarabasiAlbert(n, 1, offset=1)
+    verdicts = [ng.scale_free(model.sample(rng=seed)).verdict for seed in range(10)]
+    assert set(verdicts) <= {"scale-free", "inconclusive"}
+    assert verdicts.count("scale-free") >= least_found
+
+
+@pytest.mark.filterwarnings("error")
+def test_whole_numbers_too_large_to_have_neighbours_get_a_verdict():
+    rng = np.random.default_rng(1)
+    values = np.repeat(1e28 * (1 + rng.pareto(1, 70)), 2)
+    assert ng.scale_free(values).verdict == "inconclusive"
 
 
 def test_a_dense_small_growing_network_is_not_refuted_and_its_hubs_are_named():

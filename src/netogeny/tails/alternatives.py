@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from netogeny.tails.laws import FittedLaw, Tail
 
-SIGNIFICANT = 0.1
+SIGNIFICANT = 0.1  # The p-value below which Clauset, Shalizi and Newman trust a ratio's sign.
 # A rival that has bent this close to the power law, in log-likelihood, has become it.
 _SAME_LAW = 0.1
 

@@ -22,7 +22,7 @@ from netogeny.tails.verdict import ScaleFree, judge
 if TYPE_CHECKING:
     import polars as pl
 
-Data: TypeAlias = ArrayLike | GraphLike
+Data: TypeAlias = ArrayLike | GraphLike | Sample
 Degree: TypeAlias = Literal["total", "in", "out"]
 
 _SIGNS_OF_A_GRAPH = ("is_directed", "tocoo")
@@ -323,7 +323,7 @@ def analyze_tail(
 
 
 def as_sample(
-    data: Data,
+    data: Any,
     degree: Degree | None = None,
     counts: ArrayLike | None = None,
     discrete: bool | None = None,

@@ -22,17 +22,17 @@ SURPRISE = 0.001  # A largest value with a smaller chance under a law does not b
 
 POWER_LAWS = ("pure power law", "shifted power law", "Burr law")
 PURE_CUTOFF = "pure power law with a cutoff"
-LIGHT = "law no heavier than exponential"
+LIGHT, SUPERLINEAR = "law no heavier than exponential", "superlinear attachment law"
 ABRUPT_END = "power law with an abrupt end"
 _CUTOFF, _SLIGHT = "power law with a cutoff", "slightly bent power law"
-_SPARSE = "Poisson-lognormal with a median rate below 1/2"
-# These come as close to a power law as they like, so they can refute it but never lose to it.
-BENT = (ABRUPT_END, PURE_CUTOFF, _CUTOFF, _SLIGHT, _SPARSE)
+SPARSE = "Poisson-lognormal with a median rate below 1/2"
+# These come as close to a power law as they like, so it is not asked to beat them.
+BENT = (ABRUPT_END, PURE_CUTOFF, _CUTOFF, _SLIGHT, SPARSE)
 
 # Each rival turns into a power law at some extreme, so each is kept away from it. These margins
 # are conventions, and they are what "scale-free" means here.
 _STEEPEST = 5  # A larger exponent counts as a light tail.
-_SUBLINEAR, _SUPERLINEAR = 0.8, 1.3  # The powers of attachment nearest to 1 that are rivals.
+_BELOW_LINEAR, _ABOVE_LINEAR = 0.8, 1.3  # The powers of attachment nearest to 1 that are rivals.
 _LEAST_SHARE = 1 / 3  # What a lognormal must put in the tail, over what the data have there.
 # The p-value of the G-test below which no law describes a tail, and a narrower one is tried.
 _MISFIT = 0.001
@@ -50,16 +50,16 @@ class Contest:
     @classmethod
     def of(cls, sample: Sample) -> "Contest":
         """Bin a sample from its mode up: in sixteenths, and the top quarter by ratios of rank."""
-        n, last = sample.n, 1.0
+        n, last = sample.n, 2.0  # An edge at the largest value would look like a cutoff.
         if sample.discrete and sample.values[-1] < sample.size:
             # These could be degrees. The m founders of a growing network are equally old, so its
             # largest degrees bunch up. The median is 1.4 m, so the top 2 m share the open bin.
-            last += min(1.5 * sample.largest(n / 2), n / 10)
+            last = 1 + min(1.5 * sample.largest(n / 2), n / 10)
         top = np.geomspace(n / 4, last, 1 + int(2 * math.log2(n / 4 / last)))
         ranks = np.floor(np.append(n / 16 * np.arange(16, 4, -1), top) + 1e-9)
         at = np.unique(np.searchsorted(-sample.at_least, -ranks, "right") - 1)
         edges, above = sample.values[at], (sample.at_least - sample.counts)[at].astype(float)
-        if sample.discrete:
+        if sample.discrete and edges[0] - 1 < edges[0]:  # Not so past 2^53.
             edges, above = np.append(edges[0] - 1, edges), np.append(n, above)
         mode = np.argmax(-np.diff(above) / np.diff(edges)) if len(edges) > 1 else 0
         return cls(sample, edges[mode:], above[mode:])
@@ -67,7 +67,14 @@ class Contest:
     def narrowed(self, size: float) -> "Contest":
         """Keep the narrowest tail that has `size` values and three bins, or else this one."""
         start = max(0, np.count_nonzero(self.above[:-2] >= size) - 1)
-        return Contest(self.sample, self.edges[start:], self.above[start:])
+        return Contest(self.sample, self.edges[start:], self.above[start:]) if start else self
+
+    def past_peak(self) -> "Contest":
+        """Drop the body, where the hazard rate still rises, but keep a third of the sample."""
+        above = self.above[: 1 + np.count_nonzero(self.above[:-2] >= self.sample.n / 3)]
+        rates = -np.diff(np.log(above)) / np.diff(self.edges[: len(above)])
+        falls = self.narrowed(MIN_TAIL).bins.unit > self.bins.unit  # Or else it has no peak.
+        return self.narrowed(above[rates.argmax()]) if falls and len(rates) else self
 
     def tails(self) -> list["Contest"]:
         """Narrow the tail until some law fits, and give each tail that was tried."""
@@ -93,13 +100,8 @@ class Contest:
         """The unit is the excess that a tenth of the tail exceeds."""
         excess = self.edges - self.edges[0]
         unit = excess[min(np.count_nonzero(self.above > self.size / 10), len(excess) - 1)]
-        return Bins(
-            excess / unit,
-            -np.diff(self.above, append=0),
-            self.edges[0],
-            unit,
-            float(self.sample.discrete),
-        )
+        counts = -np.diff(self.above, append=0)
+        return Bins(excess / unit, counts, self.edges[0], unit, float(self.sample.discrete))
 
     @cached_property
     def aic(self) -> dict[str, float]:
@@ -141,7 +143,8 @@ class Contest:
         sample, end, unused = self.sample, self.end_box(), (0, 0, 0)
         power = (-6, 0.5, math.log(_STEEPEST - 1)), (-200, -1.5, 5)
         stretched = binned.STRETCHED, (-5, 0.8, 5), (-12, -1, 4)
-        sub, sup = 1 - _SUBLINEAR, 1 - _SUPERLINEAR
+        rates = (-9, 1.5, 9), (-20, -0.5, 9)
+        sub, sup = 1 - _BELOW_LINEAR, 1 - _ABOVE_LINEAR
         score = -NormalDist().inv_cdf(_LEAST_SHARE * self.size / sample.size)
         lognormal = "lognormal", binned.LOGNORMAL, (-1, max(1.3, score + 0.7), 9), (-4, 0, 4)
         laws = [
@@ -154,25 +157,20 @@ class Contest:
             (_SLIGHT, *stretched, (sup, 0.01, sub)),
             ("stretched exponential", *stretched, (sub, 0.3, 1)),
             (LIGHT, *stretched, (1, 1.1, 10)),
-            ("superlinear attachment law", *stretched, (-1, sup, sup)),
+            (SUPERLINEAR, *stretched, (-1, sup, sup)),
             (*lognormal, (-6, score, score)),  # It can have two maxima.
             (*lognormal, (-6, -2, score)),
-            (
-                "mixture of two exponentials",
-                binned.MIXTURE,
-                (-9, 1.5, 9),
-                (-20, -0.5, 9),
-                (-9, 1, 15),
-            ),
+            ("mixture of two exponentials", binned.MIXTURE, *rates, (-9, 1, 15)),
         ]
         # Counts plus a constant, which is the least value, or 0 if the zeros may have been lost.
+        # Even a sparse law must have a sixth of its rates above 1/2 (a score of 1), or `score`.
         least = 0 if sample.zeros else sample.values[0]
         for shift in {least, least * (least > 1)} if sample.discrete else ():
             first = (self.edges[0] + 1 - shift,) * 3
             poisson = binned.POISSON_LOGNORMAL, (-3, 0.3, 2), first
             laws += [
                 ("Poisson-lognormal", *poisson, (-30, -0.5, 0)),
-                (_SPARSE, *poisson, (0, 0.3, 3)),
+                (SPARSE, *poisson, (0, 0.3, max(1, score))),
             ]
         return laws
 

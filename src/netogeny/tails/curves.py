@@ -9,9 +9,8 @@ from netogeny.tails.sample import Sample
 from netogeny.tails.zeta import exponent, scaled_zeta
 
 LEAST_REMAINING = 10  # Every sample's curves end in noise, and its mean excess at 0.
-_BINS_A_DECADE = 5
-_FEWEST_BINS, _MOST_BINS = 8, 60
-_EVEN_BINS = 200
+# Numbers of logarithmic bins, and of bins of equal width. They are conventions for legible plots.
+_BINS_A_DECADE, _FEWEST_BINS, _MOST_BINS, _EVEN_BINS = 5, 8, 60, 200
 
 
 class Curve(NamedTuple):

@@ -16,8 +16,8 @@ from netogeny.tails.verdict import ScaleFree
 if TYPE_CHECKING:
     import polars as pl
 
-_ORDERS = (1, 2, 3, 4)
-_TOP_PERCENT = (1, 10, 20, 50)
+_ORDERS = (1, 2, 3, 4)  # Of the moments that are reported.
+_TOP_PERCENT = (1, 10, 20, 50)  # The customary top groups whose share of the total is reported.
 
 
 @dataclass(frozen=True)

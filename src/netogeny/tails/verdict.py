@@ -10,16 +10,8 @@ from numpy.typing import ArrayLike
 from netogeny.core.phrases import number
 from netogeny.core.result import Result
 from netogeny.core.types import Floats
-from netogeny.tails import binned
-from netogeny.tails.contest import (
-    ABRUPT_END,
-    BENT,
-    LIGHT,
-    POWER_LAWS,
-    PURE_CUTOFF,
-    SURPRISE,
-    Contest,
-)
+from netogeny.tails import binned, contest
+from netogeny.tails.contest import ABRUPT_END, POWER_LAWS, PURE_CUTOFF, SPARSE, Contest
 from netogeny.tails.fit import MIN_TAIL, exponent_text
 from netogeny.tails.laws import crossing
 from netogeny.tails.sample import Sample
@@ -29,6 +21,7 @@ Verdict: TypeAlias = Literal["scale-free", "heavy-tailed", "light-tailed", "inco
 # Leads in AIC. A wrong law leads the true one by c with a chance of at most about Phi(-sqrt(c)),
 # which is 4% for 3. Refuting takes more, since any of several laws may do it.
 _WIN, _REFUTATION = 3, 6
+_TIE = 1  # The lead that a near neighbour may have. A needless cutoff exceeds it in 4% of samples.
 _BROAD = 1.25  # Standard deviation over mean, past which a sample is broader than exponential (1).
 # A smaller tail can hide a cutoff or a mixture of three laws, so the lead that wins grows in
 # inverse proportion to its size. Chosen by simulation.
@@ -41,7 +34,7 @@ _FITTED_BINS = 4  # Three parameters can match the shares of so many bins exactl
 _ALIKE = "too few of them differ to show the shape of a tail"
 _OPENINGS = {
     "scale-free": "The {}s are scale-free",
-    "heavy-tailed": "The {}s are heavy-tailed but not a power law",
+    "heavy-tailed": "The {}s are heavy-tailed but not scale-free",
     "light-tailed": "The {}s are light-tailed, not scale-free",
     "inconclusive": "Whether the {}s are scale-free is inconclusive",
 }
@@ -130,11 +123,11 @@ def judge(sample: Sample) -> ScaleFree:
     widest = Contest.of(steps)
     if len(widest.edges) < 3:
         return _result(sample, "inconclusive", "few distinct", _ALIKE)
-    verdict, reason, evidence, contest = _rule(widest.tails())
-    best = min(contest.aic.values())
-    details: dict[str, Any] = {"aic": {law: aic - best for law, aic in contest.aic.items()}}
+    verdict, reason, evidence, tail = _rule(widest.tails())
+    best = min(tail.aic.values())
+    details: dict[str, Any] = {"aic": {law: aic - best for law, aic in tail.aic.items()}}
     if verdict != "light-tailed" and reason != "few distinct":
-        top = contest.narrowed(max(MIN_TAIL, 2 * steps.n ** (2 / 3)))
+        top = tail.narrowed(max(MIN_TAIL, 2 * steps.n ** (2 / 3)))
         exponent, reached = _exponent(top, abrupt=reason == "abrupt end")
         details |= exponent
         if not reached and verdict != "heavy-tailed":
@@ -148,20 +141,27 @@ def _rule(tried: list[Contest]) -> tuple[Verdict, str, str, Contest]:
     last, sample = tried[-1], tried[0].sample
     small = sample.discrete and sample.values[-1] < _LEAST_HUB
     aic, broad = last.aic, not small and _is_broad(sample)
-    best, rival = next(iter(aic)), next(law for law in aic if law not in POWER_LAWS + BENT)
+    rival = next(law for law in aic if law not in POWER_LAWS + contest.BENT)
     # The pure law would win on its one parameter wherever data are few, so it only defends.
-    pure, power = aic[POWER_LAWS[0]], min(aic[law] for law in POWER_LAWS[1:])
-    lead, deficit = aic[rival] - power, _deficit(last, best)
-    cut_off = aic[PURE_CUTOFF] < min(power, pure - _WIN)
+    pure, shifted, burr = (aic[law] for law in POWER_LAWS)
+    lead = aic[rival] - min(shifted, burr)
+    # A shift can imitate a cutoff, and Burr's third parameter any slight bend, so they must win.
+    cut_off = aic[PURE_CUTOFF] < min(pure - _TIE, shifted + _WIN, burr + _WIN)
+    sparse = aic.get(SPARSE, math.inf) < min(pure, shifted, burr + _WIN) - _TIE
     won = lead >= _WIN * max(1, _LARGE_TAIL / last.size)
-    testable = len(last.edges) > _FITTED_BINS
-    if testable and last.fits and won and not cut_off and deficit <= _REFUTATION:
+    testable, trails = len(last.edges) > _FITTED_BINS, _deficit(last) > _REFUTATION
+    if testable and last.fits and won and not (cut_off or sparse or trails):
         better = f"a power law describes {last} better than any rival law"
         return "scale-free", "power law wins", f"{better} (by {number(lead, 3)} in AIC)", last
 
-    abrupt = not small and aic[ABRUPT_END] < aic[best] + _REFUTATION
-    for tail in () if broad else reversed(tried):
-        if _deficit(tail, LIGHT if abrupt else next(iter(tail.aic))) > _REFUTATION:
+    # A power law says nothing of the body, so a rival that only fits the body better is no proof.
+    top = last.past_peak()
+    if next(iter(top.aic)) == contest.SUPERLINEAR:  # A lighter body also bends that way, low down.
+        top = top.narrowed(top.size / 4)
+    best, deficit = next(iter(top.aic)), _deficit(top)
+    abrupt = not small and top.aic[ABRUPT_END] < top.aic[best] + _REFUTATION
+    for tail in () if broad else [top, *map(Contest.past_peak, reversed(tried[:-1]))]:
+        if _deficit(tail, contest.LIGHT if abrupt else None) > _REFUTATION:
             faster = f"there are no hubs, and {tail} fall off faster than a power law"
             return "light-tailed", "fast decay", faster, tail
     if not testable:
@@ -169,18 +169,20 @@ def _rule(tried: list[Contest]) -> tuple[Verdict, str, str, Contest]:
     if not last.fits:
         return "inconclusive", "misfit", f"no law that was tried describes even {last}", last
     if deficit <= _REFUTATION:
-        close = PURE_CUTOFF if won else rival
-        return "inconclusive", "form", f"{last} cannot tell a power law from a {close}", last
-    if abrupt and (_deficit(last, ABRUPT_END) > _REFUTATION or not broad):
-        ends = f"{last} fit a power law that ends abruptly, as a limit or a finite size can make it"
-        return "inconclusive", "abrupt end", ends, last
-    better = f"a {best} describes {last} better (by {number(deficit, 3)} in AIC)"
-    return "heavy-tailed", "rival", better, last
+        close = rival if trails or not won else PURE_CUTOFF if cut_off else SPARSE
+        tail = top if trails else last
+        return "inconclusive", "form", f"{tail} cannot tell a power law from a {close}", tail
+    if abrupt and (_deficit(top, ABRUPT_END) > _REFUTATION or not broad):
+        ends = f"{top} fit a power law that ends abruptly, as a limit or a finite size can make it"
+        return "inconclusive", "abrupt end", ends, top
+    better = f"a {best} describes {top} better (by {number(deficit, 3)} in AIC)"
+    return "heavy-tailed", "rival", better, top
 
 
-def _deficit(contest: Contest, law: str) -> float:
-    """Give how far the best power law trails another law in AIC."""
-    return min(contest.aic[power] for power in POWER_LAWS) - contest.aic[law]
+def _deficit(tail: Contest, law: str | None = None) -> float:
+    """Give how far the best power law trails this law, or else the best of all, in AIC."""
+    aic = tail.aic
+    return min(aic[power] for power in POWER_LAWS) - aic[law or next(iter(aic))]
 
 
 def _is_broad(sample: Sample) -> bool:
@@ -188,7 +190,7 @@ def _is_broad(sample: Sample) -> bool:
     excess = sample.values - sample.values[0] + sample.discrete
     mean, square = (float(sample.counts @ excess**order) / sample.n for order in (1, 2))
     wide = square > (1 + _BROAD**2) * mean**2
-    return bool(wide or excess[-1] > mean * math.log(sample.n / SURPRISE))
+    return bool(wide or excess[-1] > mean * math.log(sample.n / contest.SURPRISE))
 
 
 def _exponent(top: Contest, abrupt: bool) -> tuple[dict[str, Any], bool]:
@@ -227,9 +229,7 @@ def _result(
         opening += f", with tail exponent {exponent}"
     if verdict != "scale-free" and reason != "narrow" and len(sample.values) > 1:
         largest = sample.natural(sample.values[-1])
-        times = largest / (sample.moment(1) * sample.n / sample.size)
-        plain = (
-            f" The largest {sample.noun}, {number(largest)}, is {number(times, 2)} times the mean."
-        )
+        times = number(largest / (sample.moment(1) * sample.n / sample.size), 2)
+        plain = f" The largest {sample.noun}, {number(largest)}, is {times} times the mean."
     finding = f"{opening}: {evidence}.{plain}"
     return ScaleFree(verdict, reason, finding, sample.n, sample.zeros, sample, **details)
