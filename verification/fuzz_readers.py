@@ -31,7 +31,7 @@ COMPILED = [
     for name in ("tables.cells", "numbering", "formats.runs", "formats.neighbours", "formats.lines")
 ]
 import_module("netogeny.core.graph")
-import_module("netogeny.core.intrinsics")
+import_module("netogeny.core.primitives.intrinsics")
 with atheris.instrument_imports(include=["netogeny"], exclude=COMPILED):
     from netogeny.io.formats import FORMATS, WRITTEN
     from netogeny.io.values import read_values

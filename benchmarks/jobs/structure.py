@@ -15,7 +15,7 @@ from shapes import Network
 import netogeny as ng
 from netogeny.links.scores import Scorer, linked
 from netogeny.measures.projection import projection_size
-from netogeny.measures.triads import TRIADS
+from netogeny.measures.subgraphs.triads import TRIADS
 
 PAIRS, TOP = 10_000, 100
 

@@ -51,11 +51,6 @@ from .io.writing import LossWarning as LossWarning
 from .io.writing import write as write
 from .links.prediction import LinkPrediction as LinkPrediction
 from .links.prediction import predict_links as predict_links
-from .measures.clustering import average_clustering as average_clustering
-from .measures.clustering import clustering_by_degree as clustering_by_degree
-from .measures.clustering import local_clustering as local_clustering
-from .measures.clustering import transitivity as transitivity
-from .measures.clustering import triangles as triangles
 from .measures.communities import communities as communities
 from .measures.communities import modularity as modularity
 from .measures.connectivity import components as components
@@ -64,7 +59,6 @@ from .measures.cores import core_numbers as core_numbers
 from .measures.degrees import assortativity as assortativity
 from .measures.degrees import degrees as degrees
 from .measures.direction import reciprocity as reciprocity
-from .measures.motifs import motifs as motifs
 from .measures.paths.diameter import diameter as diameter
 from .measures.paths.distances import Distances as Distances
 from .measures.paths.distances import distances as distances
@@ -72,10 +66,16 @@ from .measures.paths.distances import mean_distance as mean_distance
 from .measures.projection import project as project
 from .measures.projection import with_sides as with_sides
 from .measures.registry import register_measure as register_measure
+from .measures.subgraphs.clustering import average_clustering as average_clustering
+from .measures.subgraphs.clustering import clustering_by_degree as clustering_by_degree
+from .measures.subgraphs.clustering import local_clustering as local_clustering
+from .measures.subgraphs.clustering import transitivity as transitivity
+from .measures.subgraphs.clustering import triangles as triangles
+from .measures.subgraphs.motifs import motifs as motifs
+from .measures.subgraphs.triads import triad_census as triad_census
 from .measures.summary import DirectedMeasures as DirectedMeasures
 from .measures.summary import Measures as Measures
 from .measures.summary import measure as measure
-from .measures.triads import triad_census as triad_census
 from .mechanisms.adequacy import Candidate as Candidate
 from .mechanisms.identification import identify as identify
 from .mechanisms.ranking import Identification as Identification

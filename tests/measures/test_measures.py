@@ -11,8 +11,8 @@ from strategies import multigraphs
 
 import netogeny as ng
 from netogeny.measures import summary
-from netogeny.measures.clustering import clustering_by_degree
 from netogeny.measures.paths import diameter
+from netogeny.measures.subgraphs.clustering import clustering_by_degree
 
 
 def same(value):

@@ -9,7 +9,7 @@ from naive import structure as naive
 from strategies import multigraphs
 
 import netogeny as ng
-from netogeny.measures.triads import triad_census
+from netogeny.measures.subgraphs.triads import triad_census
 
 
 @given(multigraphs(10, 50))

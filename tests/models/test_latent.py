@@ -6,7 +6,7 @@ import pytest
 from laws import assert_follows
 
 import netogeny as ng
-from netogeny.core.draws import stream_key
+from netogeny.core.primitives.draws import stream_key
 from netogeny.models.blocks.latent import _sweep, plausible_blocks, plausible_weights
 
 

@@ -15,7 +15,7 @@ from scipy import stats
 from strategies import multigraphs
 
 import netogeny as ng
-from netogeny.core.draws import shuffled
+from netogeny.core.primitives.draws import shuffled
 from netogeny.models.rewiring.degree_sequences import havel_hakimi, is_graphical, is_rigid
 from netogeny.models.rewiring.swap_chain import SwapChain
 from netogeny.models.sampling import edge_set as edge_sets

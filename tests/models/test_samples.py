@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import netogeny as ng
-from netogeny.core.draws import exponential, stream_key, uniform
+from netogeny.core.primitives.draws import exponential, stream_key, uniform
 
 SPECS = """ba:n=N,m=1 ba:n=N,m=1.5,power=2 ba:n=N,m=2,offset=-1.5 price:n=N,m=1.5 model-a:n=N,m=2
 model-b:n=N,m=2 fitness:n=N,m=2 holme-kim:n=N,m=2,p=0.5 duplication:n=N,p=0.7 er:n=N,p=0.5

@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 import netogeny as ng
-from netogeny.studies.workers import LocalWorkers, WorkerDied
+from netogeny.studies.execution.workers import LocalWorkers, WorkerDied
 
 LONG = """
 seed = 3

@@ -11,7 +11,7 @@ import pytest
 
 import netogeny as ng
 from netogeny.core import limits
-from netogeny.studies import completed, folder, merging
+from netogeny.studies.storage import completed, folder, merging
 from netogeny.studies.study import stream
 
 ER = {"seed": 1, "replicates": 3, "models": {"er": {"n": 30, "c": [1, 2]}}}

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from netogeny.core.graph import Graph
-from netogeny.measures.clustering import clustering_by_degree
 from netogeny.measures.paths.distances import Distances, affordable_sources, distances
+from netogeny.measures.subgraphs.clustering import clustering_by_degree
 from netogeny.models.base import Model
 
 if TYPE_CHECKING:

@@ -15,7 +15,7 @@ from netogeny.core.seeds import as_generator
 from netogeny.core.significance import LEVEL, standing
 from netogeny.core.types import Floats, GraphLike, Seed
 from netogeny.io.convert import as_graph
-from netogeny.measures.clustering import triangle_count
+from netogeny.measures.subgraphs.clustering import triangle_count
 
 # The neighbours and the deciding traits that are listed.
 _NEAREST, _DECIDING = 5, 4

@@ -15,12 +15,12 @@ from netogeny.core.limits import graph_bytes
 from netogeny.core.parallel import parallel_map
 from netogeny.core.significance import affordable
 from netogeny.core.types import Array, Floats
-from netogeny.measures.clustering import transitivity, triangles
 from netogeny.measures.communities import best_modularity
 from netogeny.measures.connectivity import largest_component
 from netogeny.measures.cores import core_numbers
 from netogeny.measures.paths.distances import distances
 from netogeny.measures.paths.search_graph import giant_search_graph
+from netogeny.measures.subgraphs.clustering import transitivity, triangles
 from netogeny.models.static.configuration import Configuration
 
 _OF_DEGREES = {

@@ -11,8 +11,8 @@ import numpy as np
 from netogeny.blockmodel.edge_counts import COUNT, KEY, EdgeCounts, add, edge_counts, find
 from netogeny.blockmodel.length import Tables, block_length, log_factorial, log_multisets
 from netogeny.blockmodel.multigraph import DEGREE, LOOPS, SIZE, Integer, Multigraph
-from netogeny.core.draws import uniform
 from netogeny.core.kernel import kernel, no_refcounts
+from netogeny.core.primitives.draws import uniform
 from netogeny.core.types import Floats, Int32s, Int64s
 
 # A smaller gain, in nats, may be rounding.

@@ -24,7 +24,7 @@ from netogeny.blockmodel.hierarchy import (
 from netogeny.blockmodel.length import flat_length, tables
 from netogeny.blockmodel.moves import Prices, Proposals, pair_off, sweep
 from netogeny.blockmodel.multigraph import DEGREE, Multigraph, contract, next_level
-from netogeny.core.draws import stream_key
+from netogeny.core.primitives.draws import stream_key
 from netogeny.core.progress import stage
 from netogeny.core.types import Array, Floats, Int32s, Int64s
 

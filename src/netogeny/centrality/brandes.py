@@ -15,8 +15,8 @@ Computing 76, 106-119 (2015).
 
 import numpy as np
 
-from netogeny.core.intrinsics import prefetch
 from netogeny.core.kernel import kernel
+from netogeny.core.primitives.intrinsics import prefetch
 from netogeny.core.types import Array, Floats, Int32s, Int64s
 from netogeny.measures.paths.float_lanes import (
     below,

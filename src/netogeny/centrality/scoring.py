@@ -12,7 +12,7 @@ from netogeny.centrality.spectral import leading_eigenvector, walk_shares
 from netogeny.core.checks import FLAG, OneOf
 from netogeny.core.errors import NotApplicableError
 from netogeny.core.graph import Graph
-from netogeny.core.lanes import LANES
+from netogeny.core.primitives.lanes import LANES
 from netogeny.core.seeds import as_generator
 from netogeny.core.types import Seed
 from netogeny.measures.paths.distance_sums import distance_sums

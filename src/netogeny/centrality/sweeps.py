@@ -5,9 +5,8 @@ Empty `weights` stand for a weight of 1 on every link.
 
 import numpy as np
 
-from netogeny.core.kernel import kernel, no_refcounts
+from netogeny.core.kernel import inlined, kernel, no_refcounts
 from netogeny.core.types import Floats, Int32s, Int64s
-from netogeny.measures.paths.inlining import inlined
 
 
 @inlined

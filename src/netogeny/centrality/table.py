@@ -14,11 +14,11 @@ from netogeny.core.graph import Graph
 from netogeny.core.seeds import as_generator
 from netogeny.core.types import Array, GraphLike, Seed
 from netogeny.io.convert import as_graph
-from netogeny.measures.clustering import local_clustering
 from netogeny.measures.communities import communities
 from netogeny.measures.connectivity import components
 from netogeny.measures.cores import core_numbers
 from netogeny.measures.degrees import degrees
+from netogeny.measures.subgraphs.clustering import local_clustering
 from netogeny.weighted.strengths import strengths
 
 if TYPE_CHECKING:

@@ -29,6 +29,15 @@ def no_refcounts(compiled: F) -> F:
     return compiled
 
 
+def inlined(compiled: F) -> F:
+    """Copy a small kernel that allocates nothing into its callers.
+
+    LLVM does so by itself only for the smallest, and a call passes seven values for each array.
+    """
+    cast(Any, compiled).targetoptions["forceinline"] = True
+    return no_refcounts(compiled)
+
+
 class _JitEnabled(event.Listener):
     """Overrule ``NUMBA_DISABLE_JIT`` while a kernel is defined or compiled, and at no other time.
 

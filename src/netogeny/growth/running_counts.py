@@ -8,15 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from netogeny.core.graph import Graph
-from netogeny.core.intrinsics import prefetch
 from netogeny.core.kernel import kernel, no_refcounts
+from netogeny.core.primitives.intrinsics import prefetch
+from netogeny.core.primitives.union_find import find, singletons, unite
 from netogeny.core.progress import stage
 from netogeny.core.types import Array, Bools, Floats, Int32s, Int64s
-from netogeny.core.union_find import find, singletons, unite
 from netogeny.growth.history import History
 from netogeny.growth.timelines import timelines
-from netogeny.measures.clustering import local_clustering, triangle_count
 from netogeny.measures.degrees import degrees
+from netogeny.measures.subgraphs.clustering import local_clustering, triangle_count
 from netogeny.tails.exponent import tail_exponents
 
 # The histograms of this many rows are held at once, which bounds the memory.

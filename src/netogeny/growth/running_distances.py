@@ -20,10 +20,10 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from netogeny.core.intrinsics import prefetch, trailing_zeros
 from netogeny.core.kernel import kernel, no_refcounts
-from netogeny.core.lanes import LANES, lane_rows
 from netogeny.core.parallel import parallel_map, thread_count
+from netogeny.core.primitives.intrinsics import prefetch, trailing_zeros
+from netogeny.core.primitives.lanes import LANES, lane_rows
 from netogeny.core.progress import stage
 from netogeny.core.types import Array, Bools, Floats, Int32s, Int64s
 from netogeny.growth.history import History

@@ -6,8 +6,8 @@ import numpy as np
 
 from netogeny.core.adjacency import frozen
 from netogeny.core.graph import Graph, cached
-from netogeny.core.intrinsics import prefetch
 from netogeny.core.kernel import kernel, no_refcounts
+from netogeny.core.primitives.intrinsics import prefetch
 from netogeny.core.types import Array, Int32s, Int64s
 
 

@@ -13,11 +13,11 @@ import numpy as np
 from netogeny.core.graph import Graph
 from netogeny.core.types import Array, Floats
 from netogeny.ingredients import probes
-from netogeny.measures.clustering import transitivity, triangles
 from netogeny.measures.communities import communities
 from netogeny.measures.degrees import assortativity, degrees
 from netogeny.measures.paths.distances import distances
 from netogeny.measures.paths.search_graph import giant_search_graph
+from netogeny.measures.subgraphs.clustering import transitivity, triangles
 
 
 class Feature(NamedTuple):

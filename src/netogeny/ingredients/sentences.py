@@ -32,7 +32,7 @@ def finding(
     likely = [name for name in others if possible[name] >= LIKELY]
     probably = listed([f"{name} ({MEANINGS[name]})" for name in likely])
     if wants:
-        several = len(either) > 0 and len(wants) > 2  # Semicolons keep "or" and "and" apart.
+        several = len(either) > 0 and len(wants) > 1  # Semicolons keep "or" and "and" apart.
         needs = f"{'; '.join(wants[:-1])}; and {wants[-1]}" if several else listed(wants)
         sentences = [f"This network needs {needs}."]
         sentences += [f"It probably also has {probably}."] * bool(likely)

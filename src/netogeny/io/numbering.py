@@ -6,8 +6,8 @@ from itertools import chain
 import numpy as np
 import polars as pl
 
-from netogeny.core.intrinsics import prefetch
 from netogeny.core.kernel import kernel
+from netogeny.core.primitives.intrinsics import prefetch
 from netogeny.core.types import Array, Int32s, Int64s
 
 

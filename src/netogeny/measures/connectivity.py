@@ -4,8 +4,8 @@ import numpy as np
 
 from netogeny.core.adjacency import Adjacency, build_adjacency, frozen
 from netogeny.core.graph import Graph, cached
-from netogeny.core.intrinsics import prefetch
 from netogeny.core.kernel import kernel
+from netogeny.core.primitives.intrinsics import prefetch
 from netogeny.core.types import Array, GraphLike, Int32s, Int64s
 from netogeny.io.convert import as_graph
 from netogeny.measures.degrees import degrees

@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from netogeny.core.graph import Graph
-from netogeny.core.intrinsics import prefetch
 from netogeny.core.kernel import kernel
+from netogeny.core.primitives.intrinsics import prefetch
 from netogeny.core.types import GraphLike, Int32s, Int64s
 from netogeny.io.convert import as_graph
 from netogeny.measures.registry import register_measure

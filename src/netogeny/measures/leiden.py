@@ -11,8 +11,8 @@ import numpy as np
 
 from netogeny.core.adjacency import frozen
 from netogeny.core.graph import Graph
-from netogeny.core.intrinsics import prefetch
 from netogeny.core.kernel import kernel, no_refcounts
+from netogeny.core.primitives.intrinsics import prefetch
 from netogeny.core.types import Array, Floats, Int32s, Int64s
 
 # A gain below this share of a node's degree may be rounding, and could cycle for ever.

@@ -9,7 +9,7 @@ from netogeny.core.provenance import Provenance
 from netogeny.core.result import Result
 from netogeny.core.types import GraphLike, Seed
 from netogeny.io.convert import as_graph
-from netogeny.measures import clustering, connectivity, degrees
+from netogeny.measures import connectivity, degrees
 from netogeny.measures.cores import max_core
 from netogeny.measures.direction import direction_numbers
 from netogeny.measures.paths.diameter import diameter_bounds
@@ -19,6 +19,7 @@ from netogeny.measures.paths.distances import (
     exact_work,
     mean_distance,
 )
+from netogeny.measures.subgraphs import clustering
 
 if TYPE_CHECKING:
     import polars as pl

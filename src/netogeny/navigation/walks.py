@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from netogeny.core.draws import stream_key, uniform
 from netogeny.core.kernel import kernel
+from netogeny.core.primitives.draws import stream_key, uniform
 from netogeny.core.types import Array, Bools, Floats, Int32s, Int64s
 from netogeny.measures.paths.search_graph import SearchGraph
 

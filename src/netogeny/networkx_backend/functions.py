@@ -9,11 +9,11 @@ import numpy as np
 
 from netogeny.core.kernel import kernel
 from netogeny.core.types import Array, Floats, Int64s
-from netogeny.measures import clustering as ours
 from netogeny.measures.cores import core_numbers
 from netogeny.measures.degrees import assortativity
 from netogeny.measures.paths import diameter as longest
 from netogeny.measures.paths import distances
+from netogeny.measures.subgraphs import clustering as ours
 from netogeny.models.base import Model
 from netogeny.models.growing.barabasi_albert import BarabasiAlbert
 from netogeny.models.static.erdos_renyi import ErdosRenyi

@@ -8,7 +8,7 @@ import math
 from collections.abc import Collection, Sequence
 
 from netogeny.core.graph import Graph
-from netogeny.core.lanes import LANES
+from netogeny.core.primitives.lanes import LANES
 from netogeny.core.significance import affordable
 from netogeny.measures.paths.distances import affordable_sources, exact_work
 from netogeny.measures.summary import DISTANCE_WORK

@@ -10,8 +10,8 @@ from typing import Any, Literal
 import numpy as np
 
 from netogeny.core.graph import Graph
-from netogeny.core.lanes import LANES
 from netogeny.core.phrases import counted, number
+from netogeny.core.primitives.lanes import LANES
 from netogeny.core.result import Result
 from netogeny.core.seeds import as_generator
 from netogeny.core.significance import LEVEL, ratio, standing, student_tail

@@ -6,12 +6,12 @@ follow in almost constant time an edge.
 
 import numpy as np
 
-from netogeny.core.draws import shuffled, shuffled_edges, stream_key, uniform
 from netogeny.core.graph import Graph
-from netogeny.core.intrinsics import prefetch
 from netogeny.core.kernel import kernel, no_refcounts
+from netogeny.core.primitives.draws import shuffled, shuffled_edges, stream_key, uniform
+from netogeny.core.primitives.intrinsics import prefetch
+from netogeny.core.primitives.union_find import find, singletons, unite
 from netogeny.core.types import Array, Int32s, Int64s
-from netogeny.core.union_find import find, singletons, unite
 from netogeny.models.sampling.pairs import renumber
 
 

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from netogeny.core.checks import Number, Whole
-from netogeny.core.draws import shuffled_edges
 from netogeny.core.limits import MAX_NODES, graph_bytes, require_memory
 from netogeny.core.parallel import replicate
 from netogeny.core.phrases import counted, number, percent
+from netogeny.core.primitives.draws import shuffled_edges
 from netogeny.core.result import Result
 from netogeny.core.types import Floats, Seed
 from netogeny.models.static.erdos_renyi import ErdosRenyi

@@ -15,11 +15,11 @@ from netogeny.core.phrases import listed, number
 from netogeny.core.result import Result
 from netogeny.core.significance import LEVEL, ratio, standing
 from netogeny.core.types import GraphLike, Seed
-from netogeny.measures.clustering import triangle_count
 from netogeny.measures.degrees import degrees
-from netogeny.measures.motifs import SHAPES, motif_work, motifs
 from netogeny.measures.projection import with_sides
-from netogeny.measures.triads import CONNECTED_TRIADS, TRIADS, triad_census
+from netogeny.measures.subgraphs.clustering import triangle_count
+from netogeny.measures.subgraphs.motifs import SHAPES, motif_work, motifs
+from netogeny.measures.subgraphs.triads import CONNECTED_TRIADS, TRIADS, triad_census
 from netogeny.models.rewiring.constraints import Keep
 from netogeny.models.static.configuration import Configuration
 from netogeny.nulls.degree_nulls import (

@@ -11,7 +11,7 @@ from netogeny.core.errors import TooLargeError
 from netogeny.core.parallel import parallel_map
 from netogeny.core.types import Array
 from netogeny.nulls.two_sample import compare_samples
-from netogeny.studies.folder import Folder, scan
+from netogeny.studies.storage.folder import Folder, scan
 from netogeny.studies.study import Study, stream
 
 # The stated limit on the tests of one study.

@@ -11,8 +11,8 @@ from netogeny.core.limits import graph_bytes
 from netogeny.core.parallel import thread_count
 from netogeny.core.result import Result
 from netogeny.models.base import Model, parameters
-from netogeny.studies.completed import CompletedCells
-from netogeny.studies.folder import Folder
+from netogeny.studies.storage.completed import CompletedCells
+from netogeny.studies.storage.folder import Folder
 from netogeny.studies.study import Group, Recording, Study, written
 from netogeny.studies.study_file import StudyLike, inside, read_study
 

@@ -14,7 +14,7 @@ from netogeny.models.theory import Theory
 from netogeny.nulls.runs import over_runs
 from netogeny.resilience.attacks import ATTACK_TITLES
 from netogeny.studies.comparisons import histograms
-from netogeny.studies.merging import data_columns
+from netogeny.studies.storage.merging import data_columns
 from netogeny.tails.curves import log_bins, mean_excess
 from netogeny.tails.sample import tally
 

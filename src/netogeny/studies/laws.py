@@ -6,8 +6,8 @@ import polars as pl
 
 from netogeny.growth.laws import growth_laws
 from netogeny.studies.comparisons import spec_column
+from netogeny.studies.storage.tables import StoredTables
 from netogeny.studies.summaries import model_of
-from netogeny.studies.tables import StoredTables
 
 
 def law_table(results: StoredTables, settings: Iterable[str]) -> pl.DataFrame:

@@ -15,9 +15,9 @@ from netogeny.studies import curves
 from netogeny.studies.comparisons import spec_column
 from netogeny.studies.curves import Chart, Member
 from netogeny.studies.laws import law_table
+from netogeny.studies.storage.tables import StoredTables
 from netogeny.studies.study import written
 from netogeny.studies.summaries import measure_summary, model_of, theory_of
-from netogeny.studies.tables import StoredTables
 
 # What a report can show and stay readable: its panels, and the curves of one panel.
 MOST_PANELS = 32

@@ -8,11 +8,11 @@ import polars as pl
 
 from netogeny.core.files import PathLike
 from netogeny.core.result import Result, plain
-from netogeny.studies.folder import KEY, Folder, scan
 from netogeny.studies.laws import law_table
 from netogeny.studies.panels import Panel, panels
+from netogeny.studies.storage.folder import KEY, Folder, scan
+from netogeny.studies.storage.tables import StoredTables
 from netogeny.studies.summaries import answers, measure_summary, verdict_counts
-from netogeny.studies.tables import StoredTables
 
 
 @dataclass(frozen=True)

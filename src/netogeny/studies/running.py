@@ -15,17 +15,17 @@ from netogeny.core.files import PathLike
 from netogeny.core.limits import how_many_fit
 from netogeny.core.parallel import thread_count
 from netogeny.core.progress import stage
-from netogeny.studies.batches import Cell
 from netogeny.studies.comparisons import compared, matched_pairs
-from netogeny.studies.completed import CompletedCells
 from netogeny.studies.cost import ESTIMATES, settings_table
-from netogeny.studies.dispatch import Batcher, dispatch
-from netogeny.studies.folder import Folder, Journal, write_table
-from netogeny.studies.merging import merge_table
+from netogeny.studies.execution.batches import Cell
+from netogeny.studies.execution.dispatch import Batcher, dispatch
+from netogeny.studies.execution.workers import LocalWorkers
 from netogeny.studies.results import StudyResults, open_study
+from netogeny.studies.storage.completed import CompletedCells
+from netogeny.studies.storage.folder import Folder, Journal, write_table
+from netogeny.studies.storage.merging import merge_table
 from netogeny.studies.study import TABLES, Group, Study
 from netogeny.studies.study_file import StudyLike, read_study
-from netogeny.studies.workers import LocalWorkers
 
 # Tasks assumed to run at once on an executor, which has no way to say.
 USUAL_WORKERS = 32

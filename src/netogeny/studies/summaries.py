@@ -11,9 +11,9 @@ from netogeny.models.base import Model
 from netogeny.models.registry import parse_model
 from netogeny.models.theory import Theory
 from netogeny.studies.comparisons import spec_column
-from netogeny.studies.folder import WINDOW
-from netogeny.studies.merging import data_columns
-from netogeny.studies.tables import StoredTables
+from netogeny.studies.storage.folder import WINDOW
+from netogeny.studies.storage.merging import data_columns
+from netogeny.studies.storage.tables import StoredTables
 
 VERDICTS = ("scale-free", "heavy-tailed", "light-tailed", "inconclusive")
 ANSWERS = ("yes", "up to a cutoff", "no", "undecided")

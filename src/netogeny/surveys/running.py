@@ -26,9 +26,9 @@ from netogeny.core.seeds import as_seed
 from netogeny.core.types import Seed
 from netogeny.io.convert import as_graph
 from netogeny.io.reading import read
-from netogeny.studies.batches import described
+from netogeny.studies.execution.batches import described
+from netogeny.studies.execution.workers import LocalWorkers, WorkerDied
 from netogeny.studies.running import USUAL_WORKERS
-from netogeny.studies.workers import LocalWorkers, WorkerDied
 from netogeny.surveys.checkpoint import Checkpoint
 from netogeny.surveys.clusters import clusters, map_positions
 from netogeny.surveys.group_test import group_tests

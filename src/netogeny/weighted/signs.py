@@ -17,7 +17,7 @@ from netogeny.core.significance import affordable, ratio
 from netogeny.core.types import Floats, GraphLike, Seed
 from netogeny.io.convert import as_graph
 from netogeny.measures.registry import register_measure
-from netogeny.measures.triangles import edge_triangles, sums_over_triangles
+from netogeny.measures.subgraphs.triangles import edge_triangles, sums_over_triangles
 from netogeny.measures.weighted_adjacency import weighted_simple
 from netogeny.nulls.standings import described_test, null_columns
 from netogeny.weighted.strengths import required_weights

@@ -9,19 +9,19 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from netogeny.core.checks import Whole
-from netogeny.core.draws import shuffled
 from netogeny.core.errors import NotApplicableError
 from netogeny.core.graph import Graph
 from netogeny.core.parallel import replicate
 from netogeny.core.phrases import number, percent, with_error
+from netogeny.core.primitives.draws import shuffled
 from netogeny.core.result import Result
 from netogeny.core.seeds import as_generator
 from netogeny.core.significance import affordable, ratio
 from netogeny.core.types import Floats, GraphLike, Seed
 from netogeny.io.convert import as_graph
-from netogeny.measures.clustering import barrat_clustering
 from netogeny.measures.degrees import sums_at_nodes
 from netogeny.measures.registry import register_measure
+from netogeny.measures.subgraphs.clustering import barrat_clustering
 from netogeny.measures.weighted_adjacency import weighted_simple
 from netogeny.nulls.standings import ROUNDING, described_test, rows_by_measure, standings_table
 from netogeny.tails.sample import tally

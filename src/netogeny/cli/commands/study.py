@@ -41,8 +41,8 @@ def study(
         Write the tables, but not report.html.
     """
     from netogeny.studies.cost import plan_study
+    from netogeny.studies.execution.workers import cluster
     from netogeny.studies.running import USUAL_WORKERS, run_study
-    from netogeny.studies.workers import cluster
 
     changes = {"seed": common.seed, "replicates": replicates}
     if dry_run:

@@ -36,7 +36,7 @@ def survey(
     scheduler
         Run on the Dask cluster at this address, such as tcp://host:8786.
     """
-    from netogeny.studies.workers import cluster
+    from netogeny.studies.execution.workers import cluster
     from netogeny.surveys import running
     from netogeny.surveys.inputs import named_networks
 

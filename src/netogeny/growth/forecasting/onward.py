@@ -9,8 +9,8 @@ import math
 
 import numpy as np
 
-from netogeny.core.draws import stream_key, uniform
 from netogeny.core.kernel import kernel, no_refcounts
+from netogeny.core.primitives.draws import stream_key, uniform
 from netogeny.core.types import Bools, Floats, Int32s
 from netogeny.growth.causes.choices import Choices
 from netogeny.growth.causes.replay import MEMORIES, first_at_least

@@ -11,7 +11,7 @@ import numpy as np
 
 from netogeny.core.graph import Graph
 from netogeny.core.kernel import kernel
-from netogeny.core.lanes import LANES
+from netogeny.core.primitives.lanes import LANES
 from netogeny.core.types import Bools, GraphLike, Int32s, Int64s
 from netogeny.io.convert import as_graph
 from netogeny.measures.connectivity import giant_nodes

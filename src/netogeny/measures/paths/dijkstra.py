@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from netogeny.core.kernel import kernel, no_refcounts
+from netogeny.core.kernel import inlined, kernel, no_refcounts
 from netogeny.core.types import Floats, Int32s, Int64s
 from netogeny.measures.paths.float_lanes import (
     WIDTH,
@@ -31,7 +31,6 @@ from netogeny.measures.paths.float_lanes import (
     total,
     where,
 )
-from netogeny.measures.paths.inlining import inlined
 
 WORKSPACE_BYTES = 8 * WIDTH + 20
 """What a `Workspace` takes for each node."""

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from netogeny.core.lanes import LANES
+from netogeny.core.primitives.lanes import LANES
 from netogeny.core.types import Floats, Int32s, Int64s, Seed
 from netogeny.measures.paths.dijkstra import WORKSPACE_BYTES, Workspace, add_distance_sums, settle
 from netogeny.measures.paths.float_lanes import WIDTH

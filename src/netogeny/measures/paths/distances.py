@@ -10,8 +10,8 @@ import numpy as np
 from netogeny.core.checks import OneOf
 from netogeny.core.graph import Graph, cached
 from netogeny.core.kernel import kernel
-from netogeny.core.lanes import LANES
 from netogeny.core.parallel import parallel_map
+from netogeny.core.primitives.lanes import LANES
 from netogeny.core.result import Result
 from netogeny.core.seeds import as_generator
 from netogeny.core.significance import ratio

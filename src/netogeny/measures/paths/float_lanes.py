@@ -1,6 +1,6 @@
 """32 floats as one value in a kernel: what 32 searches know about one node.
 
-As in `netogeny.core.lanes`, these functions speak to LLVM directly, which picks the widest vector
+As in `netogeny.core.primitives.lanes`, these functions speak to LLVM directly, which picks the widest vector
 instructions that the processor has. Rows live in a C-ordered (n, 32) float64 array. A *mask* is a
 32-bit integer whose bit i stands for lane i.
 """
@@ -13,11 +13,10 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, models, register_model
 
-from netogeny.core.intrinsics import prefetch
-from netogeny.core.kernel import kernel
-from netogeny.core.lanes import lane_rows
+from netogeny.core.kernel import inlined, kernel
+from netogeny.core.primitives.intrinsics import prefetch
+from netogeny.core.primitives.lanes import lane_rows
 from netogeny.core.types import Floats
-from netogeny.measures.paths.inlining import inlined
 
 WIDTH = 32
 """Searches in a batch. More share more work, but fewer of their rows fit in the cache."""

@@ -10,9 +10,11 @@ from collections.abc import Iterable
 import numpy as np
 
 from netogeny.core.adjacency import Adjacency
-from netogeny.core.intrinsics import prefetch, trailing_zeros
-from netogeny.core.kernel import kernel
-from netogeny.core.lanes import (
+from netogeny.core.kernel import inlined, kernel
+from netogeny.core.limits import require_memory
+from netogeny.core.parallel import parallel_map, thread_count
+from netogeny.core.primitives.intrinsics import prefetch, trailing_zeros
+from netogeny.core.primitives.lanes import (
     LANES,
     common,
     count,
@@ -23,10 +25,7 @@ from netogeny.core.lanes import (
     store,
     union,
 )
-from netogeny.core.limits import require_memory
-from netogeny.core.parallel import parallel_map, thread_count
 from netogeny.core.types import Array, Bools, Floats, Int32s, Int64s
-from netogeny.measures.paths.inlining import inlined
 from netogeny.measures.paths.search_graph import SearchGraph, search_once
 from netogeny.measures.paths.sources import batch_tasks, summed
 

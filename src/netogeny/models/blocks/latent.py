@@ -8,9 +8,9 @@ import math
 
 import numpy as np
 
-from netogeny.core.draws import stream_key, uniform
 from netogeny.core.graph import Graph
 from netogeny.core.kernel import kernel
+from netogeny.core.primitives.draws import stream_key, uniform
 from netogeny.core.types import Floats, Int32s, Int64s
 from netogeny.measures.communities import communities
 from netogeny.measures.degrees import degrees

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from netogeny.core.draws import stream_key, uniform
-from netogeny.core.intrinsics import prefetch
 from netogeny.core.kernel import kernel, no_refcounts
+from netogeny.core.primitives.draws import stream_key, uniform
+from netogeny.core.primitives.intrinsics import prefetch
 from netogeny.core.types import Array, Int32s, Int64s
 from netogeny.models.sampling.edge_set import (
     Layout,

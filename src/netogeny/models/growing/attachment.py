@@ -7,10 +7,10 @@ by chance. Any other goes through a sum tree.
 
 import numpy as np
 
-from netogeny.core.draws import stream_key, uniform
 from netogeny.core.graph import Graph
-from netogeny.core.intrinsics import prefetch
 from netogeny.core.kernel import kernel, no_refcounts
+from netogeny.core.primitives.draws import stream_key, uniform
+from netogeny.core.primitives.intrinsics import prefetch
 from netogeny.core.types import Bools, Floats, Int32s, Int64s
 from netogeny.models.growing.base import GrowthModel
 from netogeny.models.sampling.sum_tree import draw_item, set_weight, sum_tree, total_weight

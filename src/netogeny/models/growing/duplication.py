@@ -7,11 +7,11 @@ from typing import Annotated, Self
 import numpy as np
 
 from netogeny.core.checks import Number, Whole
-from netogeny.core.draws import exponential, stream_key, uniform
 from netogeny.core.errors import NotApplicableError
 from netogeny.core.graph import Graph
 from netogeny.core.kernel import kernel
 from netogeny.core.limits import MAX_NODES, require_graph_fits
+from netogeny.core.primitives.draws import exponential, stream_key, uniform
 from netogeny.core.types import Int32s, Int64s
 from netogeny.measures.degrees import edge_count
 from netogeny.models.base import Model

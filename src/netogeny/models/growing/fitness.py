@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from netogeny.core.draws import stream_key, uniform
 from netogeny.core.graph import Graph
 from netogeny.core.kernel import kernel
+from netogeny.core.primitives.draws import stream_key, uniform
 from netogeny.core.types import Floats, Int32s, Int64s
 from netogeny.models.growing.barabasi_albert import BarabasiAlbert
 from netogeny.models.growing.base import GrowthModel

@@ -7,12 +7,12 @@ from typing import Annotated, Self
 import numpy as np
 
 from netogeny.core.checks import FLAG, PROBABILITY
-from netogeny.core.draws import stream_key, uniform
 from netogeny.core.graph import Graph
-from netogeny.core.intrinsics import prefetch
 from netogeny.core.kernel import kernel, no_refcounts
+from netogeny.core.primitives.draws import stream_key, uniform
+from netogeny.core.primitives.intrinsics import prefetch
 from netogeny.core.types import Int32s, Int64s
-from netogeny.measures.clustering import average_clustering
+from netogeny.measures.subgraphs.clustering import average_clustering
 from netogeny.models.growing.barabasi_albert import BarabasiAlbert
 from netogeny.models.growing.base import GrowthModel, fit_links
 from netogeny.models.registry import register_model

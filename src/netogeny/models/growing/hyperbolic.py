@@ -9,14 +9,14 @@ from typing import Annotated, Self
 import numpy as np
 
 from netogeny.core.checks import FLAG, Number
-from netogeny.core.draws import BATCH, next_exponential, shuffled, stream_key
 from netogeny.core.graph import Graph
-from netogeny.core.intrinsics import prefetch
 from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.parallel import parallel_map
+from netogeny.core.primitives.draws import BATCH, next_exponential, shuffled, stream_key
+from netogeny.core.primitives.intrinsics import prefetch
 from netogeny.core.types import Floats, Int32s, Int64s
-from netogeny.measures.clustering import average_clustering
 from netogeny.measures.degrees import degrees
+from netogeny.measures.subgraphs.clustering import average_clustering
 from netogeny.models.growing.base import GrowthModel, fit_links
 from netogeny.models.registry import register_model
 from netogeny.models.simulation_fit import fit_by_simulation

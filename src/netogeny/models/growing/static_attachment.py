@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from netogeny.core.checks import Whole
-from netogeny.core.draws import stream_key, uniform
 from netogeny.core.errors import NotApplicableError
 from netogeny.core.graph import Graph
 from netogeny.core.kernel import kernel, no_refcounts
+from netogeny.core.primitives.draws import stream_key, uniform
 from netogeny.core.types import Array, Floats, Int32s, Int64s
 from netogeny.measures.degrees import degree_sd, edge_count
 from netogeny.models.base import Model, Nodes

@@ -8,11 +8,11 @@ from typing import Annotated, Self
 import numpy as np
 
 from netogeny.core.checks import FLAG, PROBABILITY, Number, Whole
-from netogeny.core.draws import stream_key, uniform
 from netogeny.core.errors import NotApplicableError
 from netogeny.core.graph import Graph
 from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.limits import require_graph_fits
+from netogeny.core.primitives.draws import stream_key, uniform
 from netogeny.core.significance import ratio
 from netogeny.core.types import Int32s, Int64s
 from netogeny.measures.communities import best_modularity

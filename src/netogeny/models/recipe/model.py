@@ -7,10 +7,10 @@ import numpy as np
 from scipy.special import ndtri
 
 from netogeny.core.checks import FLAG, PROBABILITY, Number, Whole
-from netogeny.core.draws import stream_key
 from netogeny.core.errors import NotApplicableError
 from netogeny.core.graph import Graph
 from netogeny.core.limits import MAX_NODES, require_memory
+from netogeny.core.primitives.draws import stream_key
 from netogeny.core.types import Bools, Floats, Int64s
 from netogeny.models.base import Model
 from netogeny.models.recipe.places import X_BITS, arrival_order, empty_heap

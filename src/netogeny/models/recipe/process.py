@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from netogeny.core.draws import uniform
 from netogeny.core.kernel import kernel, no_refcounts
+from netogeny.core.primitives.draws import uniform
 from netogeny.core.types import Array, Bools, Floats, Int32s, Int64s
 from netogeny.models.recipe.places import as_int64, draw_between, draw_near, set_weight
 from netogeny.models.sampling.edge_set import Layout, add, edge_code, holds

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from netogeny.core.draws import stream_key
 from netogeny.core.errors import TooLargeError
 from netogeny.core.graph import Graph
 from netogeny.core.limits import require_memory
+from netogeny.core.primitives.draws import stream_key
 from netogeny.core.significance import ratio
 from netogeny.core.types import Array, Floats, Int32s
-from netogeny.measures.clustering import triangles
 from netogeny.measures.communities import communities
 from netogeny.measures.degrees import degrees
+from netogeny.measures.subgraphs.clustering import triangles
 from netogeny.measures.weighted_adjacency import arc_places, edge_weights
 from netogeny.models.rewiring import stub_chain as chain
 from netogeny.models.rewiring.edge_values import shared_edges, shuffled_attributes, with_edges

@@ -22,9 +22,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from netogeny.core.draws import uniform
-from netogeny.core.intrinsics import prefetch
 from netogeny.core.kernel import kernel, no_refcounts
+from netogeny.core.primitives.draws import uniform
+from netogeny.core.primitives.intrinsics import prefetch
 from netogeny.core.types import Array, Floats, Int32s, Int64s
 from netogeny.models.sampling.edge_set import Layout, add, bucket_start, edge_code, holds, remove
 

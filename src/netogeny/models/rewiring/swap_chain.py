@@ -8,9 +8,9 @@ miss. Arcs exchange heads only, and where two lie on a directed triangle it is r
 
 import numpy as np
 
-from netogeny.core.draws import stream_key, uniform
-from netogeny.core.intrinsics import prefetch
 from netogeny.core.kernel import kernel, no_refcounts
+from netogeny.core.primitives.draws import stream_key, uniform
+from netogeny.core.primitives.intrinsics import prefetch
 from netogeny.core.types import Array, Int32s
 from netogeny.models.sampling.edge_set import (
     Layout,

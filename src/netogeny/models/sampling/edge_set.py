@@ -12,9 +12,9 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from netogeny.core.intrinsics import trailing_zeros
 from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.limits import require_memory
+from netogeny.core.primitives.intrinsics import trailing_zeros
 from netogeny.core.types import Array
 
 # At this load, a Poisson count overflows a bucket's 15 slots less than once in 10,000.

@@ -8,8 +8,8 @@ import math
 
 import numpy as np
 
-from netogeny.core.draws import BATCH, next_exponential, stream_key, uniform
 from netogeny.core.kernel import kernel, no_refcounts
+from netogeny.core.primitives.draws import BATCH, next_exponential, stream_key, uniform
 from netogeny.core.types import Floats, Int32s, Int64s
 
 # Weights share a class if they agree in all but these bits, and so to within a quarter.

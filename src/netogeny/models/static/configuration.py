@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from netogeny.core.checks import Number, OneOf, Whole
-from netogeny.core.draws import shuffled
 from netogeny.core.errors import NotApplicableError
 from netogeny.core.graph import Graph
 from netogeny.core.limits import MAX_NODES, require_graph_fits
 from netogeny.core.phrases import listed
+from netogeny.core.primitives.draws import shuffled
 from netogeny.core.types import Int32s, Int64s
 from netogeny.io.convert import as_graph
 from netogeny.measures.projection import onto_first_side, projection_size

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from netogeny.core.draws import shuffled
 from netogeny.core.limits import require_graph_fits
+from netogeny.core.primitives.draws import shuffled
 from netogeny.core.types import Floats, Int64s
 from netogeny.models.rewiring.degree_sequences import is_graphical
 from netogeny.models.static.branching import Branching

@@ -7,11 +7,11 @@ from typing import Annotated, Self
 import numpy as np
 
 from netogeny.core.checks import PROBABILITY, Number, Whole
-from netogeny.core.draws import stream_key, uniform
 from netogeny.core.graph import Graph
 from netogeny.core.kernel import kernel
 from netogeny.core.limits import MAX_NODES
 from netogeny.core.phrases import listed
+from netogeny.core.primitives.draws import stream_key, uniform
 from netogeny.core.types import Int32s
 from netogeny.measures.degrees import edge_count
 from netogeny.models.base import Model, Nodes

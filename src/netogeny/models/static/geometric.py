@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from netogeny.core.checks import FLAG, Number
-from netogeny.core.draws import stream_key, uniform
 from netogeny.core.graph import Graph
 from netogeny.core.kernel import kernel
+from netogeny.core.primitives.draws import stream_key, uniform
 from netogeny.core.types import Floats, Int32s, Int64s
 from netogeny.measures.degrees import mean_degree
 from netogeny.models.base import Model, Nodes

@@ -8,9 +8,9 @@ import math
 
 import numpy as np
 
-from netogeny.core.draws import exponential, stream_key, uniform
 from netogeny.core.graph import Graph
 from netogeny.core.kernel import kernel
+from netogeny.core.primitives.draws import exponential, stream_key, uniform
 from netogeny.core.types import Floats, Int32s, Int64s
 
 # To count the expected edges, weights whose logarithms agree to within this are taken as equal.

@@ -7,14 +7,14 @@ from typing import Annotated, Self
 import numpy as np
 
 from netogeny.core.checks import PROBABILITY, Number, Whole
-from netogeny.core.draws import stream_key, uniform
 from netogeny.core.errors import NotApplicableError
 from netogeny.core.graph import Graph
-from netogeny.core.intrinsics import prefetch
 from netogeny.core.kernel import kernel
+from netogeny.core.primitives.draws import stream_key, uniform
+from netogeny.core.primitives.intrinsics import prefetch
 from netogeny.core.types import Int32s
-from netogeny.measures.clustering import triangle_count
 from netogeny.measures.degrees import degrees, mean_degree
+from netogeny.measures.subgraphs.clustering import triangle_count
 from netogeny.models.base import Model, Nodes
 from netogeny.models.registry import register_model
 from netogeny.models.sampling.noise import with_noise

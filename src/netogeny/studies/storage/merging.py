@@ -7,10 +7,10 @@ import numpy as np
 import polars as pl
 
 from netogeny.core.types import Array
-from netogeny.studies.batches import CELL
-from netogeny.studies.completed import CompletedCells, slices
-from netogeny.studies.folder import KEY, WINDOW, scan, write_table
-from netogeny.studies.recorders import LEADING_COLUMNS
+from netogeny.studies.execution.batches import CELL
+from netogeny.studies.execution.recorders import LEADING_COLUMNS
+from netogeny.studies.storage.completed import CompletedCells, slices
+from netogeny.studies.storage.folder import KEY, WINDOW, scan, write_table
 
 _COLUMNS = LEADING_COLUMNS | {"cells": ("recorded", "version", "error")}
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from netogeny.core.limits import how_many_fit
 from netogeny.measures.registry import measure_named
-from netogeny.studies.batches import Batch, Cell, Outcome, described, run_batch
+from netogeny.studies.execution.batches import Batch, Cell, Outcome, described, run_batch
 from netogeny.studies.study import Group
 
 # A batch is long enough to hide the cost of sending it, and short enough that workers end together.

@@ -10,7 +10,7 @@ from netogeny.core.types import Floats, GraphLike, Int64s
 from netogeny.io.convert import as_graph
 from netogeny.measures.degrees import degrees, sums_at_nodes
 from netogeny.measures.registry import register_measure
-from netogeny.measures.triangles import count_triangles, edge_triangles
+from netogeny.measures.subgraphs.triangles import count_triangles, edge_triangles
 from netogeny.measures.weighted_adjacency import weighted_simple
 
 if TYPE_CHECKING:

@@ -20,7 +20,7 @@ from typing import Any, BinaryIO
 import polars as pl
 
 from netogeny.core.files import PathLike, whole_file
-from netogeny.studies.batches import CELL, Batch, Outcome
+from netogeny.studies.execution.batches import CELL, Batch, Outcome
 
 FORMAT = "netogeny-study"
 # The format that is written. Every earlier one must still open.

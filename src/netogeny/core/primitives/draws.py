@@ -8,8 +8,8 @@ import math
 
 import numpy as np
 
-from netogeny.core.intrinsics import prefetch
 from netogeny.core.kernel import kernel, no_refcounts
+from netogeny.core.primitives.intrinsics import prefetch
 from netogeny.core.types import Array, Floats, Int32s
 
 # Exponential draws made at once: enough to fill the vector registers several times.

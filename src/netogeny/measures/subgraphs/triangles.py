@@ -14,10 +14,10 @@ import numpy as np
 
 from netogeny.core.adjacency import frozen
 from netogeny.core.graph import Graph, cached
-from netogeny.core.intrinsics import popcount, prefetch, shared_items
 from netogeny.core.kernel import kernel
-from netogeny.core.lanes import LANES, common, count, lane_rows, load
 from netogeny.core.parallel import parallel_map, shares
+from netogeny.core.primitives.intrinsics import popcount, prefetch, shared_items
+from netogeny.core.primitives.lanes import LANES, common, count, lane_rows, load
 from netogeny.core.types import Array, Floats, Int32s, Int64s
 from netogeny.measures.weighted_adjacency import grouped_by_node
 

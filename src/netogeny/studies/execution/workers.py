@@ -32,7 +32,7 @@ _SERVE = """
 import signal, sys
 signal.signal(signal.SIGINT, signal.SIG_IGN)
 sys.path[:] = sys.argv[1:]
-from netogeny.studies.workers import serve
+from netogeny.studies.execution.workers import serve
 serve()
 """
 

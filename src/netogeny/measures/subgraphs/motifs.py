@@ -10,8 +10,8 @@ from math import isqrt
 import numpy as np
 
 from netogeny.core.graph import Graph
-from netogeny.core.intrinsics import popcount, prefetch, trailing_zeros
 from netogeny.core.kernel import kernel
+from netogeny.core.primitives.intrinsics import popcount, prefetch, trailing_zeros
 from netogeny.core.types import Array, GraphLike, Int32s, Int64s
 from netogeny.io.convert import as_graph
 from netogeny.measures.degrees import degrees

@@ -11,11 +11,11 @@ from math import comb
 import numpy as np
 
 from netogeny.core.adjacency import arc_position
-from netogeny.core.intrinsics import prefetch
 from netogeny.core.kernel import kernel, no_refcounts
+from netogeny.core.primitives.intrinsics import prefetch
 from netogeny.core.types import Array, GraphLike, Int32s, Int64s
 from netogeny.io.convert import as_graph
-from netogeny.measures.motifs import by_rising_degree
+from netogeny.measures.subgraphs.motifs import by_rising_degree
 
 # A name counts the mutual, one-way and absent links, then says Down, Up, Cyclic or Transitive.
 TRIADS = {

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from netogeny.core.types import Int64s
-from netogeny.studies.folder import WINDOW, Folder, scan
+from netogeny.studies.storage.folder import WINDOW, Folder, scan
 from netogeny.studies.study import TABLES, Study
 
 

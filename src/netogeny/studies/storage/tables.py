@@ -7,7 +7,7 @@ from typing import Any
 import polars as pl
 
 from netogeny.core.checks import OneOf
-from netogeny.studies.folder import Folder, scan
+from netogeny.studies.storage.folder import Folder, scan
 
 
 @dataclass(frozen=True, repr=False)

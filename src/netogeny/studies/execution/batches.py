@@ -11,7 +11,7 @@ import numpy as np
 from netogeny import __version__
 from netogeny.core.types import Array
 from netogeny.measures.registry import Measure, register_measure
-from netogeny.studies.recorders import Rows, record
+from netogeny.studies.execution.recorders import Rows, record
 from netogeny.studies.study import Recording, Setting, stream
 
 CELL = " cell"

@@ -1,0 +1,1 @@
+"""What kernels are built from: processor instructions, random draws and disjoint sets."""

@@ -1,0 +1,1 @@
+"""Triangles, clustering, and the counts of other small subgraphs."""

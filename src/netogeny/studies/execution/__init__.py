@@ -1,0 +1,1 @@
+"""Computing the cells of a study, in batches and on any executor."""
