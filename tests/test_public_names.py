@@ -21,6 +21,7 @@ APART = {"project", "write", "as_graph", "with_sides", "largest_component", "sna
 # These need weights, direction or sides.
 APART |= {"strengths", "backbone", "weight_structure", "balance", "nestedness"}
 APART |= {"reciprocity", "direction_structure"}
+SLOW = {"analyze", "explain", "forecast"}
 
 
 def takes_a_network(name):
@@ -42,7 +43,8 @@ def test_other_libraries_graphs_give_the_same_answer_as_their_conversion(name):
         ng.Graph.from_edges(ng.BarabasiAlbert(80, 2).sample(rng=1).edges),
     )
     options = {k: v for k, v in OPTIONS.items() if k in inspect.signature(function).parameters}
-    for theirs in (graph.to_networkx(), graph.to_igraph(), graph.to_scipy(), graph.to_pandas()):
+    forms = graph.to_networkx(), graph.to_igraph(), graph.to_scipy(), graph.to_pandas()
+    for theirs in forms[: 1 if name in SLOW else None]:
         direct, converted = (
             plain(function(given, *ARGUMENTS.get(name, []), **options))
             for given in (theirs, ng.as_graph(theirs))

@@ -10,6 +10,7 @@ import pytest
 from numba.extending import is_jitted
 
 import netogeny
+from netogeny.core.kernel_cache import dependencies
 
 MODULE = """
 import sys
@@ -82,7 +83,7 @@ print(ng.BarabasiAlbert(50, 2).sample().degrees.sum(), type(numba.njit(lambda: 0
     assert answer.split() == ["192", "function"]
 
 
-def test_no_kernel_freezes_a_constant_of_another_module():
+def test_no_kernel_freezes_a_constant_of_a_module_that_its_cache_does_not_follow():
     """Its cached code would outlive a change of that constant."""
     for found in walk_packages(netogeny.__path__, "netogeny."):
         if found.ispkg or found.name.endswith("__main__"):
@@ -92,6 +93,7 @@ def test_no_kernel_freezes_a_constant_of_another_module():
             name.name
             for node in ast.parse(inspect.getsource(module)).body
             if isinstance(node, ast.ImportFrom) and node.module.startswith("netogeny")
+            if node.module not in dependencies(found.name)
             for name in node.names
             if not callable(getattr(module, name.asname or name.name))
         }

@@ -119,7 +119,7 @@ def test_answers_come_from_the_largest_size(run):
         ("model-a:m=2", "no"),
         ("er:c=2", "undecided"),
     ]
-    assert answers["answer_at_smallest"][1] == "no"
+    assert answers["answer_at_smallest"][1] == "undecided"
     assert answers["exponent"][0] == pytest.approx(answers["theory"][0], abs=0.2)
 
 

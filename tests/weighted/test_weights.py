@@ -180,7 +180,9 @@ def test_threads_change_nothing(on_one_and_two_threads):
 def test_the_commands(cli, tmp_path):
     found = cli("weights", "example:les-miserables", "--seed", 1, "-o", tmp_path / "w.html")
     assert found.status == 0 and "Hubs have heavier edges" in found.out
-    assert "no edge attribute 'weight'" in cli("weights", "example:florentine-families").mistake
+    assert (
+        "needs the edge attribute 'weight'" in cli("weights", "example:florentine-families").mistake
+    )
     assert cli("backbone", "example:les-miserables", "-o", tmp_path / "b.csv").status == 0
     assert ng.read(tmp_path / "b.csv").n_edges == backbone(ng.example()).n_edges > 0
     (tmp_path / "s.csv").write_text("source,target,weight\na,b,1\nb,c,-1\nc,a,-1\n")

@@ -171,7 +171,9 @@ def _links_into(graph: Graph, weight: str | None, directed: bool) -> WeightedAdj
     if values is not None and not values.all():
         graph, values = graph.with_edges_at(values > 0), values[values > 0]
     if directed:
-        graph = Graph(graph.n_nodes, np.column_stack(graph.edges.T[::-1]), directed=True)
+        graph = Graph(
+            graph.n_nodes, np.column_stack([graph.edges[:, 1], graph.edges[:, 0]]), directed=True
+        )
     if values is None:
         lists = out_neighbours(graph) if directed else graph.adjacency
         return WeightedAdjacency(*lists, frozen(np.empty(0)))

@@ -78,17 +78,22 @@ class KernelCache:
         return cache_folder() / f"{self._function.__name__}-{digest}"
 
 
+def dependencies(module_name: str) -> set[str]:
+    """Name the other modules whose kernels, or named tuples for kernels, a module imports."""
+    return {
+        value.__module__
+        for value in vars(sys.modules[module_name]).values()
+        if numba.extending.is_jitted(value)
+        or type(value).__name__ == "_Intrinsic"
+        or (isinstance(value, type) and issubclass(value, tuple))
+    } - {module_name}
+
+
 @cache
 def _source_hash(module_name: str) -> str:
-    """Hash a module's source with that of every module whose kernels it imports."""
-    module = sys.modules[module_name]
-    callees = {
-        value.__module__
-        for value in vars(module).values()
-        if numba.extending.is_jitted(value) or type(value).__name__ == "_Intrinsic"
-    }
+    """Hash a module's source with that of its `dependencies`, and theirs."""
     digest = hashlib.sha256(Path(__file__).with_name("kernel.py").read_bytes())
-    digest.update(Path(str(module.__file__)).read_bytes())
-    for callee in sorted(callees - {module_name}):
-        digest.update(_source_hash(callee).encode())
+    digest.update(Path(str(sys.modules[module_name].__file__)).read_bytes())
+    for dependency in sorted(dependencies(module_name)):
+        digest.update(_source_hash(dependency).encode())
     return digest.hexdigest()

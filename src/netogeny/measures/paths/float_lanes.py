@@ -1,6 +1,6 @@
 """32 floats as one value in a kernel: what 32 searches know about one node.
 
-As in `netogeny.core.primitives.lanes`, these functions speak to LLVM directly, which picks the widest vector
+As in `lanes`, these functions speak to LLVM directly, which picks the widest vector
 instructions that the processor has. Rows live in a C-ordered (n, 32) float64 array. A *mask* is a
 32-bit integer whose bit i stands for lane i.
 """
