@@ -55,9 +55,11 @@ if __name__ == "__main__":
         timed("`identify`, 10⁴ nodes", "identify", "holme-kim:n=1e4,m=3,p=0.5", *SEED, runs=2)
         timed("`evolve`, every step of BA n=20,000, m=10", "evolve", "ba:n=2e4,m=10", *SEED, runs=2)
         timed("`attachment`, 10⁶ edges", "attachment", "ba:n=2e5,m=5", *SEED, runs=2)
+        if real:
+            corpus = real[0].parents[1] / "corpus" / "*.txt.gz"
+            timed("`survey` of the 72 corpus networks", "survey", corpus, *SEED)
         for title, spec in {
             "1.4M nodes, 2.8M edges, hub-heavy": "ba:n=1.4e6,m=2,offset=-1",
-            "10⁶ nodes, 2M edges, lattice-like": "ws:n=1e6,k=4,p=0.001",
             "2M nodes, 10⁷ edges": "ba:n=2e6,m=5",
         }.items():
             timed(f"`analyze` a file of {title}", "analyze", saved(spec, "edges.txt"), *page)
