@@ -16,7 +16,7 @@ from pathlib import Path
 # Nobody waits for a job that is quicker than this, so no peer is run on it.
 SHORTEST_SECONDS = 0.001
 # A peer is stopped once it has run this long and lost this badly (or by the job's own target).
-CUT_OFF_SECONDS, CUT_OFF_RATIO = 0.3, 4
+CUT_OFF_SECONDS, CUT_OFF_RATIO = 1.0, 6
 COLUMNS = "job", "network", "target", "seconds", "peer", "peer_seconds", "stopped"
 
 

@@ -241,7 +241,7 @@ for name, build, target in [
     ("Watts-Strogatz, k=500, p=0.5, n=2,000", partial(watts_strogatz, 2000, 500, 0.5), 2),
     ("geometric, c=500, n=3,000", partial(geometric, 3000, 500), 2),
     ("hyperbolic, T=0.5, n=5,000", partial(hyperbolic, 5000, 0.5), 2),
-    ("block model, 2,000 blocks, n=200,000", partial(block_model, NODES, 2000), 2),
+    ("block model, 2,000 blocks, n=1,000,000", partial(block_model, 10**6, 2000), 2),
     (
         "degree-corrected block model, 2,000 blocks, n=200,000",
         partial(corrected_block_model, NODES, 2000),
