@@ -24,8 +24,8 @@ from netogeny.measures.registry import register_measure
 # Single searches allowed beside a limited budget. They cost about one batch on a road map.
 _MOST_SWEEPS = 40
 # In the time of three single searches a batch clears about this many nodes, up to this diameter.
-# Beyond it, a batch takes longer in proportion.
-_CLEARED, _SMALL_WORLD = 200, 12
+# Beyond it, a batch takes longer in proportion, up to this factor: then it is searched singly.
+_CLEARED, _SMALL_WORLD, _DEAREST = 200, 12, 32
 
 
 class Bounds(NamedTuple):
@@ -174,11 +174,10 @@ def _sweep(
         if not suspects:
             break
         if sweep % 3 == 0:
-            worth = min(_CLEARED, suspects) * _SMALL_WORLD / max(longest, _SMALL_WORLD)
+            dearer = min(max(longest / _SMALL_WORLD, 1), _DEAREST)
+            worth = min(_CLEARED, suspects) / dearer
             # A new centre may raise the count. Where batches are dear, gains excuse a few misses.
-            credit = min(
-                credit + abs(earlier - suspects) - worth, longest // _SMALL_WORLD // 2 * worth
-            )
+            credit = min(credit + abs(earlier - suspects) - worth, dearer // 2 * worth)
             if sweep >= 6 and credit < 0:
                 break  # Three more searches would clear fewer nodes than a batch does in that time.
             earlier = suspects
