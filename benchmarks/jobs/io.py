@@ -15,8 +15,8 @@ import networkx as nx
 import numpy as np
 import rustworkx as rx
 from peers import gt
-from race import Race, everywhere
-from shapes import NETWORKX_EDGES
+from race import Race, everywhere, job
+from shapes import NETWORKX_EDGES, Network, shuffled
 
 import netogeny as ng
 
@@ -111,6 +111,13 @@ def read_weights(net):
         NetworkX=nx.read_weighted_edgelist,
     )
 
+
+def five_million_edges():
+    return Network.of(shuffled(ng.BarabasiAlbert(10**6, 5).sample(rng=1)))
+
+
+job("read 5M edges, integer ids", 3)(lambda: numbered_list(five_million_edges().graph))
+job("read 5M edges, text ids", 3)(lambda: named_list(bare(five_million_edges(), ids=True)))
 
 READERS = {
     ("GML", "gml"): {
