@@ -120,9 +120,9 @@ def local_clustering(graph: GraphLike, *, weight: str | None = None) -> Floats:
         simple = weighted_simple(graph, weight)
         weights = simple.edge_attributes[weight]
         return barrat_clustering(simple, weights, sums_at_nodes(simple, weights))
-    pairs = (degrees(graph) - 1.0) * degrees(graph) / 2
+    k = degrees(graph)
     with np.errstate(invalid="ignore"):
-        return np.divide(count_triangles(graph).through, pairs, out=pairs)
+        return count_triangles(graph).through / (k * (k - 1) >> 1)
 
 
 @register_measure("average_clustering")
@@ -158,7 +158,7 @@ def average_clustering(graph: GraphLike, *, weight: str | None = None) -> float:
     0.583
     """
     local = local_clustering(graph, weight=weight)
-    return ratio(np.fmax(local, 0, out=local).sum(), len(local))
+    return ratio(np.fmax(local, 0).sum(), len(local))
 
 
 def clustering_by_degree(graph: GraphLike) -> "pl.DataFrame":
