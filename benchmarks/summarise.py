@@ -54,11 +54,11 @@ def means(one, two):
 
 
 def losses(rows):
-    """Each job that is under 2x somewhere, with its worst race."""
+    """Each job that is under 1.5x somewhere, with its worst race."""
     lines = []
     for some in rows.sort("ratio").partition_by("job"):
         worst, lost = some.row(0, named=True), (some["ratio"] < 2).sum()
-        if lost:
+        if worst["ratio"] < 1.5:
             race = worst["network"] or "", f"{1000 * worst['seconds']:.1f}", worst["peer"]
             lines.append([worst["job"], f"{lost} of {len(some)}", f"{worst['ratio']:.2f}x", *race])
     return table(["job", "under 2x", "worst", "on", "our ms", "fastest peer"], lines)
