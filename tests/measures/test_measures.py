@@ -141,3 +141,9 @@ def test_past_its_budget_measure_samples_and_says_so(monkeypatch):
 def test_clustering_by_degree_starts_where_it_is_defined():
     table = clustering_by_degree([(0, 1), (1, 2), (2, 0), (2, 3)])
     assert table.rows() == [(2, 2, 1.0), (3, 1, pytest.approx(1 / 3))]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_diameter_of_a_long_network_with_no_centre(seed):
+    torus = ng.Geometric(2000, 7).sample(rng=seed)
+    assert ng.diameter(torus) == ng.distances(torus).diameter > 24

@@ -181,6 +181,7 @@ def _sweep(
             if sweep >= 6 and credit < 0:
                 break  # Three more searches would clear fewer nodes than a batch does in that time.
             earlier = suspects
+        # After two rounds of ends and centres, each end is followed by two central nodes.
         source = n - 1 - (outer & 0x7FFFFFFF)
         if sweep % 3 == 2 or (sweep % 3 == 1 and sweep > 3):
             source = (inner if sweep in (2, 5) or sweep % 12 == 11 else guard) & 0x7FFFFFFF
