@@ -176,7 +176,7 @@ def main():
     parser.add_argument("--seed", type=int, default=2027, help="seeds below 100 were for tuning")
     parser.add_argument("--verbose", action="store_true", help="say why a true model was rejected")
     options = parser.parse_args()
-    if absent := set(families().keys() - {"recipe"}) - set(MODELS):
+    if absent := families().keys() - {"recipe", *MODELS}:
         raise SystemExit(f"no parameters are given for {', '.join(sorted(absent))}")
     checks[options.check](options.only, options)
 

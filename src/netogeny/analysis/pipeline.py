@@ -12,7 +12,7 @@ from netogeny.analysis.workspace import Workspace
 from netogeny.core.checks import OneOf, Whole
 from netogeny.core.errors import NotApplicableError
 from netogeny.core.limits import graph_bytes
-from netogeny.core.parallel import named_stream, parallel_map
+from netogeny.core.parallel import named_stream, parallel_map, serial_blas
 from netogeny.core.progress import stage
 from netogeny.core.result import Result, plain
 from netogeny.core.seeds import as_seed
@@ -94,6 +94,7 @@ class Analysis(Result):
         return {"findings": self.findings, **super().to_dict(), **sections, **words}
 
 
+@serial_blas()
 def analyze(
     graph: GraphLike, *, samples: int | None = None, skip: Collection[str] = (), rng: Seed = None
 ) -> Analysis:

@@ -142,7 +142,7 @@ SECTIONS = {
         serial=True,
         headline="Recipe.",
     ),
-    "kind": Section(lambda work, rng: classify(work.graph, rng=rng), serial=True, headline="Kind."),
+    "kind": Section(lambda work, rng: classify(work.graph, rng=rng), headline="Kind."),
     "comparison": Section(
         _comparison,
         sources=(

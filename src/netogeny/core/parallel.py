@@ -2,8 +2,9 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
 from itertools import pairwise
 from typing import TypeVar
@@ -97,6 +98,19 @@ def replicate(
     """Run `task` `count` times, each on its own random stream spawned from `rng`."""
     streams = as_generator(rng).spawn(count)
     return parallel_map(task, streams, executor=executor, label=label, memory=memory)
+
+
+@contextmanager
+def serial_blas() -> Iterator[None]:
+    """Keep NumPy's matrix products on one thread, as a context or a decorator.
+
+    Ours are small and run beside other work, and the library's own threads would then spin while
+    they wait for a core, which can make a job ten times as slow.
+    """
+    from threadpoolctl import threadpool_limits
+
+    with threadpool_limits(1, "blas"):
+        yield
 
 
 def named_stream(seed: int, name: str) -> np.random.Generator:

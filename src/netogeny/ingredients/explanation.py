@@ -10,7 +10,7 @@ from netogeny.core.checks import Number, Whole
 from netogeny.core.errors import NotApplicableError
 from netogeny.core.graph import Graph
 from netogeny.core.limits import require_graph_fits
-from netogeny.core.parallel import replicate
+from netogeny.core.parallel import replicate, serial_blas
 from netogeny.core.phrases import counted, percent
 from netogeny.core.result import Result
 from netogeny.core.seeds import as_generator
@@ -146,6 +146,7 @@ class Explanation(Result):
         return extrapolate(self.alternatives, measure, nodes, as_generator(rng))
 
 
+@serial_blas()
 def explain(graph: GraphLike, *, budget: float | None = None, rng: Seed = None) -> Explanation:
     """Say which ingredients could have made a network, and fit a recipe that imitates it.
 

@@ -13,7 +13,7 @@ from netogeny import __version__
 from netogeny.core.checks import Whole
 from netogeny.core.files import PathLike
 from netogeny.core.limits import how_many_fit
-from netogeny.core.parallel import thread_count
+from netogeny.core.parallel import serial_blas, thread_count
 from netogeny.core.progress import stage
 from netogeny.studies.comparisons import compared, matched_pairs
 from netogeny.studies.cost import ESTIMATES, settings_table
@@ -34,6 +34,7 @@ USUAL_WORKERS = 32
 _PROCESS_BYTES = 2e8
 
 
+@serial_blas()
 def run_study(
     study: StudyLike,
     out: PathLike,

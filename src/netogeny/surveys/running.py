@@ -20,7 +20,7 @@ from netogeny.core.checks import Whole
 from netogeny.core.files import PathLike
 from netogeny.core.graph import Graph
 from netogeny.core.limits import graph_bytes, how_many_fit
-from netogeny.core.parallel import named_stream, thread_count
+from netogeny.core.parallel import named_stream, serial_blas, thread_count
 from netogeny.core.progress import stage
 from netogeny.core.seeds import as_seed
 from netogeny.core.types import Seed
@@ -43,6 +43,7 @@ _ROWS_A_FRAME = 500
 _COUNTS = ("nodes", "edges", "max_degree", "giant_nodes", "max_core", "samples")
 
 
+@serial_blas()
 def survey(
     networks: Networks,
     groups: Groups | None = None,

@@ -12,7 +12,7 @@ from netogeny.core.types import Array, Int64s
 from netogeny.growth.age import ageing, cohort_means, cohort_stops, cohort_table, degree_kind
 from netogeny.growth.trajectories import trajectory
 from netogeny.measures.degrees import degrees
-from netogeny.measures.registry import evaluate
+from netogeny.measures.registry import evaluate, measure_named
 from netogeny.models.base import Model
 from netogeny.nulls.trials import at_shares
 from netogeny.resilience.percolation import robustness
@@ -65,8 +65,11 @@ def record(model: Model, wanted: Recording, streams: Streams) -> dict[str, Rows]
 
 
 def _measures(graph: Graph, wanted: Recording, streams: Streams) -> Rows:
-    values: dict[str, float] = {}
-    for name in wanted.measures:
+    # Only the measures that draw random numbers get a stream, which is slow to make.
+    random = [name for name in wanted.measures if "rng" in measure_named(name).options]
+    others = [name for name in wanted.measures if name not in random]
+    values = evaluate(graph, others, sources=wanted.sources, rng=0)
+    for name in random:
         values |= evaluate(graph, [name], sources=wanted.sources, rng=streams("measure", name))
     return {name: (value,) for name, value in values.items()}
 

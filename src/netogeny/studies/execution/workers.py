@@ -27,6 +27,8 @@ R = TypeVar("R")
 
 # Work that ends within this many seconds starts no process.
 _PATIENCE = 0.1
+# Each worker has one core, so none of these may start threads of its own.
+_THREADED = ("NETOGENY", "POLARS_MAX", "OPENBLAS_NUM", "MKL_NUM", "OMP_NUM")
 # Ctrl-C is for the parent to hear, also on Windows, which has no sessions.
 _SERVE = """
 import signal, sys
@@ -109,7 +111,7 @@ class _Process:
             [sys.executable, "-P", "-c", _SERVE, *map(str, sys.path)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | {"NETOGENY_THREADS": "1", "POLARS_MAX_THREADS": "1"},
+            env=os.environ | {f"{library}_THREADS": "1" for library in _THREADED},
             start_new_session=True,
         )
 
