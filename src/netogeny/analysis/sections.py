@@ -155,6 +155,7 @@ SECTIONS = {
     ),
     "nodes": Section(
         lambda work, rng: brokers(work.given, work.null, work.samples, rng),
+        serial=True,  # Each thread would take 550 bytes a node.
         surprise=_brokers_surprise,
         sources=(
             "L. C. Freeman, A set of measures of centrality based on betweenness, "
