@@ -293,3 +293,13 @@ def test_networkx_reads_our_json_and_we_read_its(karate):
         back = ng.read(io.StringIO(json.dumps(data)))
         assert edge_set(back.labels[back.edges].tolist()) == edge_set(theirs.edges)
         assert back.edge_attributes["weight"].sum() == 231
+
+
+@pytest.mark.parametrize("first", ["C#", "user", "(id)", "id"])
+def test_a_first_node_that_looks_like_a_row_of_units_is_kept(first):
+    stream, _ = written(ng.Graph.from_edges([(1, 2)], labels=[first, "007", "8"]), "excel")
+    assert set(ng.read(stream, format="excel").labels) == {first, "007", "8"}
+
+
+def test_a_first_edge_between_single_letters_is_no_row_of_units():
+    assert ng.read(io.BytesIO(b"source,target\nC#,C\n1,2\n2,3\n")).n_edges == 3

@@ -31,7 +31,9 @@ def with_header(table: Table, options: Options, *, of_values: bool = False) -> T
     rows = table.rows(2 * _MOST_TITLES)
     names = _commented_header(table, rows) if options.header is not False else None
     top, named = (0, False) if names else _find_top(table, rows, options, of_values)
-    start = top + named + (named and _is_units(rows[top + 1 :]))
+    # A table of nodes is read with a stated header, and any word below that may be a node's id.
+    may_have_units = named and not (of_values and options.header)
+    start = top + named + (may_have_units and _is_units(rows[top + 1 :]))
     skipped = [" ".join(filter(None, row)) for row in rows[:top] + rows[top + named : start]]
     table = table.part(slice(start, None))
     if skipped:
@@ -42,7 +44,8 @@ def with_header(table: Table, options: Options, *, of_values: bool = False) -> T
         again = pl.Series([True])
         for cells, name in zip(table.columns, names, strict=True):
             again = again & cells.cast(pl.String).eq_missing(name or None) if again.any() else again
-        if again.any():  # Files joined end to end.
+        # These are files joined end to end, but in a list of ids the name may be one of them.
+        if again.any() and not (options.header and len(names) == 1):
             note = f"Skipped {counted(int(again.sum()), 'repeat')} of the header."
             table = table.part(np.flatnonzero(~again), note)
     table = _without_footer(table, options, of_values)
@@ -100,6 +103,8 @@ def _find_top(table: Table, rows: list[Row], options: Options, of_values: bool) 
             sure = named_ends(row, sure=True) and not any(map(is_value, row[:1]))
             chosen = any(cell.lower() in given for cell in row if not is_value(cell))
             opens = k == top or table.lines[k] > table.lines[k - 1] + 1 or " " in rows[k - 1][0]
+            # In a table of nodes, whatever stands below "id" is an id.
+            chosen = chosen or (bool(options.header) and row[0].lower() == "id" and size == usual)
             if chosen or (sure and k == top) or ((sure or opens) and _is_named(row, below)):
                 if header is None or chosen or named_ends(row):
                     return k, True
@@ -172,7 +177,8 @@ def _is_units(rows: list[Row]) -> bool:
     if len(rows) < 2 or any(map(is_value, rows[0])):
         return False
     ends = rows[0][:2]
-    nouns = all(NOUNS.intersection(words(cell)) for cell in ends) and all(map(is_value, rows[1]))
+    named = all(NOUNS.intersection(word for word in words(cell) if word[1:]) for cell in ends)
+    nouns = named and all(map(is_value, rows[1]))
     return nouns or all(re.fullmatch(r"-?|[(\[]\D*[)\]]", cell) for cell in ends)
 
 
