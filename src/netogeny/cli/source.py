@@ -102,6 +102,10 @@ class Reading:
     comments: str | None = None
     sheet: str | None = None
 
+    def network_options(self) -> dict[str, Any]:
+        """The options as keywords of `read`."""
+        return asdict(self) | {"repeats": self.repeats or "sum"}
+
     def table_options(self) -> dict[str, Any]:
         """The options that apply to a table of anything."""
         names = ("separator", "header", "skip_lines", "footer", "decimal", "comments", "sheet")
@@ -137,7 +141,7 @@ def load(source: str, reading: Reading, common: Common) -> "Graph":
         raise ValueError(f"unknown option {source}")
     from netogeny.io.reading import read
 
-    options: dict[str, Any] = asdict(reading) | {"repeats": reading.repeats or "sum"}
+    options = reading.network_options()
     graph = read(source, **options)
     common.data_notes += graph.provenance.sentences()
     return graph

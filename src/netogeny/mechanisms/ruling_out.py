@@ -6,6 +6,7 @@ import numpy as np
 
 from netogeny.core.graph import Graph
 from netogeny.core.phrases import percent
+from netogeny.measures.direction import reciprocity
 from netogeny.measures.projection import with_sides
 from netogeny.models.base import Model
 
@@ -22,7 +23,7 @@ def ruled_out(graph: Graph, model: Model, rng: np.random.Generator) -> str | Non
     sample, gap = model.sample(rng=rng), _PLAIN_GAP + 1 / math.sqrt(graph.n_nodes)
     if two_mode and with_sides(sample).sides is None:
         return "the network has two sides, and the model has not"
-    if directed and abs((mutual := _mutual_share(graph)) - _mutual_share(sample)) > gap:
+    if directed and abs((mutual := reciprocity(graph)) - reciprocity(sample)) > gap:
         return f"{percent(mutual)} of the network's links are returned, unlike the model's"
     if graph.times is not None:
         times = graph.simple.times
@@ -41,10 +42,6 @@ def ruled_out(graph: Graph, model: Model, rng: np.random.Generator) -> str | Non
 
 def _is_directed(model: Model) -> bool:
     return bool(getattr(model, "directed", False))
-
-
-def _mutual_share(graph: Graph) -> float:
-    return 2 - 2 * graph.simple.n_edges / max(graph.simplified(directed=True).n_edges, 1)
 
 
 def _share_linked(graph: Graph, share_of_edges: float) -> float:

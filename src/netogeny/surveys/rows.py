@@ -17,7 +17,7 @@ from netogeny.measures.communities import communities
 from netogeny.measures.projection import with_sides
 from netogeny.measures.registry import evaluate
 from netogeny.models.static.configuration import Configuration
-from netogeny.nulls.degree_nulls import measure_nulls, null_count
+from netogeny.nulls.degree_nulls import ENOUGH_TO_RANK, measure_nulls, null_count
 from netogeny.nulls.small_world import small_world_of
 from netogeny.structure.community_test import judge_communities
 from netogeny.tails.analysis import scale_free
@@ -32,8 +32,6 @@ AGAINST_NULL = (
 """The measures that are also taken on rewired copies. A basic survey leaves out the last."""
 VERDICTS = ("tail", "small_world", "communities", "kind", "needed", "possible")
 
-# The fewest null graphs that give a one-sided test at 5%.
-_SAMPLES = 19
 # Distances are exact up to this many nodes, and beyond it are sampled to about 1%.
 _SOURCES = 512
 
@@ -50,7 +48,7 @@ def survey_row(given: Graph, seed: int, samples: int | None, basic: bool) -> Row
         raise NotApplicableError("it has no edges")
     row: Row = evaluate(graph, FIXED_BY_DEGREES) | measured(graph, named_stream(seed, "measures"))
     null = Configuration.fit(graph)
-    row["samples"] = samples = samples or min(null_count(null, None), _SAMPLES)
+    row["samples"] = samples = samples or min(null_count(null, None), ENOUGH_TO_RANK)
     nulls = measure_nulls(null, measured, samples, named_stream(seed, "nulls"), None)
     places = {name: standing(row[name], [one[name] for one in nulls]) for name in names}
     for name, place in places.items():

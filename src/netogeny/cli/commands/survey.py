@@ -1,5 +1,4 @@
 from contextlib import ExitStack
-from dataclasses import asdict
 from pathlib import Path
 
 from netogeny.cli.common import SOME_FAILED, Common, Count, Output
@@ -50,7 +49,7 @@ def survey(
             groups,
             basic=basic,
             samples=samples,
-            reading=asdict(reading) | {"repeats": reading.repeats or "sum"},
+            reading=reading.network_options(),
             checkpoint=checkpoint,
             executor=stack.enter_context(cluster(scheduler))[0] if scheduler else None,
             rng=common.seed,
