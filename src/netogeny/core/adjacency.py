@@ -23,12 +23,12 @@ class Adjacency(NamedTuple):
     indices: Int32s
 
 
-def build_adjacency(n: int, edges: Int32s, *, both_ways: bool) -> Adjacency:
-    """List out-neighbours, or all neighbours if `both_ways`, without loops or repeats."""
+def build_adjacency(n: int, edges: Int32s, *, both_ways: bool, reverse: bool = False) -> Adjacency:
+    """List out-neighbours, or in-neighbours if `reverse`, or both, without loops or repeats."""
     # Ids of 16 bits make keys of 32, which sort twice as fast.
     shift, dtype = (16, np.uint32) if n <= 2**16 else (32, np.uint64)
     keys = np.empty(len(edges) * (2 if both_ways else 1), dtype)
-    _pack_arcs(edges, both_ways, shift, keys)
+    _pack_arcs(edges, both_ways, reverse, shift, keys)
     parts = shares(len(keys), _ARCS_WORTH_A_THREAD)
     for start, stop in parts[:-1]:
         keys[start:].partition(stop - start)
@@ -67,10 +67,12 @@ def arc_position(indptr: Int64s, indices: Int32s, u: int | np.int64, v: int | np
 
 
 @kernel
-def _pack_arcs(edges: Int32s, both_ways: bool, shift: int, keys: Array) -> None:
+def _pack_arcs(edges: Int32s, both_ways: bool, reverse: bool, shift: int, keys: Array) -> None:
     count = len(edges)
     for e in range(count):
         u, v = np.int64(edges[e, 0]), np.int64(edges[e, 1])
+        if reverse:
+            u, v = v, u
         keys[e] = u << shift | v
         if both_ways:
             keys[count + e] = v << shift | u
