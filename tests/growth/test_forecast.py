@@ -93,3 +93,24 @@ def test_a_long_pause_leaves_no_backtest():
 def test_the_command_gives_the_same_forecast_for_the_same_seed(cli):
     command = "forecast", "ba:n=150,m=2", "--runs", 39, "--no-backtest", "--json", "--seed", 1
     assert cli(*command, "--threads", 1).json["table"] == cli(*command).json["table"]
+
+
+def test_the_bands_hold_a_history_that_grows_as_the_square_of_time():
+    graph = grown(500, power=1, lifetime=150)
+    graph = replace(graph, times=np.sqrt(graph.times))
+    past = graph.with_edges_at(graph.times <= 0.8 * graph.times[-1])
+    table = forecast(past, until=graph.times[-1], runs=39, rng=1).table
+    for measure, actual in ("nodes", 500), ("transitivity", ng.transitivity(graph)):
+        low, high = table.filter(measure=measure).select("low", "high").row(0)
+        assert 0.6 * actual < low < actual < high < 1.6 * actual
+
+
+def test_the_bands_allow_for_what_the_rule_got_wrong_before():
+    # Links stay local, which the rule cannot see, so all its runs have too short distances.
+    graph = grown(600, nearness=6, old=0.5)
+    past = graph.with_edges_at(graph.times < 480)
+    plain, tested = (forecast(past, until=599, runs=39, backtest=b, rng=1) for b in (False, True))
+    assert plain.table["high"][-1] < ng.mean_distance(graph) < tested.table["high"][-1]
+    assert tested.table["forecast"].equals(plain.table["forecast"])
+    assert (tested.table["low"][:2] >= tested.table["now"][:2]).all()
+    assert "take the fitted rule to be right" in plain.finding

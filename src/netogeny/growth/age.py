@@ -13,7 +13,7 @@ from netogeny.core.errors import NotApplicableError
 from netogeny.core.graph import Graph
 from netogeny.core.result import Result
 from netogeny.core.types import Array, Floats, Int64s, Seed
-from netogeny.growth.clock import time_column
+from netogeny.growth.clock import elapsed, time_column
 from netogeny.growth.history import History, history
 from netogeny.models.theory import Theory
 from netogeny.nulls.runs import Network, Runs, over_runs
@@ -124,7 +124,7 @@ def degree_by_age(
     steps, theory = ageing(runs.first), runs.theory
     stops = cohort_stops(steps, Whole(2)("cohorts", cohorts))
     chosen, grid = _chosen(steps.graph, nodes), steps.spaced(_POINTS)
-    ages = _elapsed(steps, grid.times)
+    ages = elapsed(grid.times, steps.times[0])
     found = runs.map(partial(_one_run, chosen, grid.times, ages), steps.graph.n_nodes, executor)
     final, reached, running, tracks = (np.array(part) for part in zip(*found, strict=True))
     n, names = steps.graph.n_nodes, steps.graph.names
@@ -211,7 +211,7 @@ def _one_run(
     steps = ageing(graph)
     final, ends = steps.graph.in_degrees, steps.graph.edges[:, int(graph.directed) :]
     founders = steps.nodes[0] if steps.nodes[0] < graph.n_nodes else 0
-    gained_at = _elapsed(steps, steps.edge_times[:, None], steps.node_times[ends])
+    gained_at = elapsed(steps.edge_times[:, None], steps.node_times[ends])
     gained = np.searchsorted(np.sort(gained_at[ends >= founders]), ages, "right")
     # Nodes too young for an age have gained all their edges below it, and are taken out again.
     too_young = np.searchsorted(_final_ages(steps)[founders:][::-1], ages)
@@ -223,15 +223,8 @@ def _one_run(
     return final, reached, gained / np.where(reached, reached, np.nan), np.ravel(tracks)
 
 
-def _elapsed(steps: History, times: Array, since: Array | None = None) -> Floats:
-    spans = times - (steps.times[0] if since is None else since)
-    if spans.dtype.kind == "m":
-        return time_column(spans) / np.timedelta64(1, "D")
-    return spans.astype(float)
-
-
 def _final_ages(steps: History) -> Floats:
-    return _elapsed(steps, steps.times[-1], steps.node_times)
+    return elapsed(steps.times[-1], steps.node_times)
 
 
 def _mean_field(steps: History, theory: Theory, nodes: Int64s, now: Int64s | int) -> Floats:

@@ -5,7 +5,7 @@ from contextlib import suppress
 import numpy as np
 from numpy.typing import ArrayLike
 
-from netogeny.core.types import Array
+from netogeny.core.types import Array, Floats
 from netogeny.io.timing import UNIX_RANGES
 
 
@@ -21,6 +21,15 @@ def ticks_per_second(times: Array) -> int | None:
 def as_dates(times: Array, ticks: int) -> Array:
     """Read Unix times as dates."""
     return (times * (1e6 / ticks)).round().astype(np.int64).astype("M8[us]")
+
+
+def elapsed(times: Array, since: Array) -> Floats:
+    """Give the time that has passed, in days for dates and otherwise in the times' own unit."""
+    if times.dtype.kind in "mM":
+        return (time_column(times) - time_column(since)) / np.timedelta64(1, "D")
+    whole = times.dtype.kind in "iu" and since.dtype.kind in "iu"
+    kind = np.int64 if whole else np.float64  # Nanoseconds since 1970 do not fit a float.
+    return (times.astype(kind) - since.astype(kind)).astype(float)
 
 
 def time_column(times: Array) -> Array:

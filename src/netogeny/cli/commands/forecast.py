@@ -28,7 +28,8 @@ def forecast(
     runs
         The number of futures to grow. The default is 100, or fewer on a large network.
     no_backtest
-        Leave out the forecast of the history's last fifth, which halves the time.
+        Skip the forecast of the history's last fifth, whose errors widen the bands. It halves the
+        time.
     ordered
         Take the order of the edges as time, in a file that has no times.
     """

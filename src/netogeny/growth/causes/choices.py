@@ -14,6 +14,7 @@ from netogeny.core.adjacency import frozen
 from netogeny.core.errors import NotApplicableError
 from netogeny.core.graph import Graph
 from netogeny.core.types import Array, Bools, Floats, Int32s, Int64s
+from netogeny.growth.clock import elapsed
 from netogeny.growth.history import in_edge_order
 from netogeny.growth.timelines import Timelines, timelines_of
 
@@ -95,6 +96,10 @@ class Choices:
         """Count only the choices that newcomers made."""
         return replace(self, counted=self.counted & self.by_newcomer)
 
+    def links_until(self, time: float) -> int:
+        """Count the links up to a time on the `clock`, and always those of the first moment."""
+        return int(self.links_before[self.clock.searchsorted(max(time, 0), "right")])
+
     def time_of(self, links: Int64s) -> Array:
         """The network's own time of each of these links, or else its number from 1."""
         return links + 1 if self.graph.times is None else self.graph.times[links]
@@ -150,16 +155,6 @@ def shuffled_history(choices: Choices, rng: np.random.Generator) -> Choices:
     graph = replace(choices.graph, births=None, times=None)
     dealt = graph.with_edges_at(rng.permutation(graph.n_edges))
     return read_choices(replace(dealt, times=choices.graph.times), rng, ordered=True)
-
-
-def elapsed(times: Array, since: Array) -> Floats:
-    """Give the time that has passed, in days for dates and otherwise in the times' own unit."""
-    if times.dtype.kind in "mM":
-        unit = f"{times.dtype.kind}8[us]"
-        return (times.astype(unit) - since.astype(unit)) / np.timedelta64(1, "D")
-    whole = times.dtype.kind in "iu" and since.dtype.kind in "iu"
-    kind = np.int64 if whole else np.float64  # Nanoseconds since 1970 do not fit a float.
-    return (times.astype(kind) - since.astype(kind)).astype(float)
 
 
 def _order_within_moments(

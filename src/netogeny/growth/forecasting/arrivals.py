@@ -1,7 +1,7 @@
 """How many nodes and links are to come, and in what pattern.
 
-A run is what one node chose at one moment. The future is a sequence of runs copied from the recent
-past, with their old nodes left open to be drawn by the fitted rules.
+A run is here what one node chose at one moment. The future is a sequence of runs copied from the
+recent past, with their old nodes left open to be drawn by the fitted rules.
 """
 
 from dataclasses import dataclass
@@ -103,17 +103,24 @@ class Arrivals:
     def _draw_counts(self, horizon: float, rng: np.random.Generator) -> tuple[Floats, Floats]:
         """Give some times, and the new nodes and the links among old nodes up to each.
 
-        The logarithms of the two rates go on as a random walk with drift. Its steps are drawn from
-        the multivariate t law that their last changes imply, and a drift that is not clear of its
-        own error is shrunk towards 0.
+        The logarithms of the two rates go on as a random walk. A few windows cannot tell whether
+        its drift will last, so each future takes one of three trends: none, a power of time, or
+        exponential growth. The steps and the error of the drift are drawn from the multivariate
+        t law that the last changes imply under that trend.
         """
         changes = np.diff(np.log(self.rates + 1), axis=0)[-_CHANGES:]
-        count, drift = len(changes), changes.mean(axis=0)
-        edges = np.append(np.arange(0, horizon * (1 - 1e-9), self.window), horizon)
-        noise = rng.normal(size=(len(edges), count)) @ (changes - drift)
+        edges, count = (
+            np.append(np.arange(0, horizon * (1 - 1e-9), self.window), horizon),
+            len(changes),
+        )
+        middles = len(self.rates) - 0.5 + np.arange(-count, len(edges))
+        trend = np.diff([0 * middles, np.log(middles), middles][rng.integers(3)])
+        past, future = trend[:count], trend[count:]
+        size = np.linalg.norm(past) or 1.0
+        drift = past @ changes / size**2
+        noise = rng.normal(size=(len(edges), count)) @ (changes - np.outer(past, drift))
         noise /= np.sqrt(rng.chisquare(count - 1))
-        clear = 1 - changes.var(axis=0, ddof=1) / count / np.maximum(drift**2, 1e-12)
-        steps = drift * np.maximum(clear, 0) + noise[0] / np.sqrt(count) + noise[1:]
+        steps = np.outer(future, drift + noise[0] / size) + noise[1:]
         rates = (self.rates[-1] + 1) * np.exp(np.minimum(steps.cumsum(axis=0), 30)) - 1
         counts = np.maximum(rates, 0) * np.diff(edges)[:, None] / self.window
         return edges, np.vstack([[0, 0], counts.cumsum(axis=0)]).T

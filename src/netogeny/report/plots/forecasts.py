@@ -3,7 +3,8 @@
 from typing import TYPE_CHECKING
 
 from netogeny.core.checks import OneOf
-from netogeny.growth.forecasting.forecast import MEASURES, Forecast
+from netogeny.growth.forecasting.forecast import Forecast
+from netogeny.growth.forecasting.futures import MEASURES
 from netogeny.report.plots.bands import banded
 from netogeny.report.plots.canvas import axes, legend
 from netogeny.report.plots.growth import title_of

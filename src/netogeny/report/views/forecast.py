@@ -3,7 +3,8 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from netogeny.growth.forecasting.forecast import MEASURES, Forecast
+from netogeny.growth.forecasting.forecast import Forecast
+from netogeny.growth.forecasting.futures import MEASURES
 from netogeny.report.blocks import Block, Figure, Section, Table, Text, layout
 from netogeny.report.plots.forecasts import forecast
 from netogeny.report.plots.growth import title_of
@@ -23,7 +24,7 @@ def _forecast(found: Forecast) -> Section:
     blocks: list[Block] = [
         Text(found.finding, "finding"),
         figures.pop("edges"),
-        _by_measure(found.table, f"The median and the central 95% of {found.runs:,} runs."),
+        _by_measure(found.table, f"The median of {found.runs:,} runs, with its 95% band."),
     ]
     if found.gained_by_top:
         caption = (
@@ -33,6 +34,7 @@ def _forecast(found: Forecast) -> Section:
         )
         blocks.append(_by_measure(found.backtest, caption.format(*found.gained_by_top)))
     blocks.append(Table.of(found.gainers, "The nodes most likely to gain links, with 95% bands."))
+    blocks.append(Text(found.method, "note"))
     return Section("Forecast", [*blocks, Section("Plots", list(figures.values()), page_only=True)])
 
 
