@@ -132,3 +132,11 @@ def test_the_report_keeps_a_user_s_text_as_text(run, tmp_path):
     page = (tmp_path / "out" / "report.html").read_text("utf-8")
     assert "<script>" not in page and "&lt;script&gt;" in page
     assert page.count("<img") == 4 and str(tmp_path) not in page
+
+
+def test_an_attack_by_centrality_is_not_given_the_theory_of_an_attack_by_degree(run):
+    record = {"percolation": ["degree", "closeness"]}
+    results = run({"replicates": 2, "record": record, "models": {"er": {"n": 100, "c": 4}}})
+    by_degree, by_closeness = (chart.curves[0][1]["theory"] for chart in results.panels[0].charts)
+    assert by_degree.is_finite().all()
+    assert by_closeness.is_nan().all()

@@ -130,7 +130,7 @@ def percolation_charts(members: list[Member]) -> list[Chart]:
 
 
 def _giant_left(theory: Theory, attack: str, shares: Floats) -> Floats | float:
-    if not isinstance(theory, RandomGraphTheory) or attack == "recalculated":
+    if not isinstance(theory, RandomGraphTheory) or attack not in ("random", "edges", "degree"):
         return math.nan
     branching = theory.branching
     if attack == "edges":
