@@ -147,12 +147,8 @@ def estimate(model: Model, recording: Recording) -> tuple[float, float]:
     for name in recording.measures:
         seconds += 2e-5 + 2e-9 * size
         seconds += min(listing, 1e-11 * edges * n) * (name in _TRIANGLES)
-        seconds += (
-            6e-11
-            * min(n, max(512, recording.sources or n))
-            * (8 * n + edges)
-            * (name in _DISTANCES)
-        )
+        if name in _DISTANCES:
+            seconds += 6e-11 * min(n, max(512, recording.sources or n)) * (8 * n + edges)
     followed = set(recording.trajectory)
     if followed:
         seconds += 2e-3 + 5e-8 * size * len(followed)

@@ -272,10 +272,6 @@ def _duration(seconds: float) -> str:
 
 
 def _size(size: float) -> str:
-    return (
-        "< 1 MB"
-        if size < 1e6
-        else f"{size / 1e6:,.0f} MB"
-        if size < 1e9
-        else f"{size / 1e9:,.1f} GB"
-    )
+    if size < 1e6:
+        return "< 1 MB"
+    return f"{size / 1e6:,.0f} MB" if size < 1e9 else f"{size / 1e9:,.1f} GB"

@@ -38,7 +38,7 @@ class Batcher:
                     setting = taken[-1].setting
                 else:  # A model may keep what it works out, which one batch must not share.
                     setting = cell.setting._replace(model=copy.copy(cell.setting.model))
-                taken.append(cell._replace(setting=setting))
+                taken.append(Cell(setting, *cell[1:]))
                 seconds += cell.seconds
                 pace = self._pace.get(kind)
                 if pace is None or pace * seconds >= _BATCH_SECONDS or len(taken) == _MOST_CELLS:

@@ -37,6 +37,8 @@ LEADING_COLUMNS = {
     "age": ("kind", "age", "rank", "nodes", "degree", "mean_field"),
     "percolation": ("attack", "removed", "giant"),
 }
+# Making a stream takes as long as measuring a small graph, so measures that draw nothing get this.
+_UNUSED = np.random.default_rng(0)
 
 
 def record(model: Model, wanted: Recording, streams: Streams) -> dict[str, Rows]:
@@ -65,13 +67,11 @@ def record(model: Model, wanted: Recording, streams: Streams) -> dict[str, Rows]
 
 
 def _measures(graph: Graph, wanted: Recording, streams: Streams) -> Rows:
-    # Only the measures that draw random numbers get a stream, which is slow to make.
-    random = [name for name in wanted.measures if "rng" in measure_named(name).options]
-    others = [name for name in wanted.measures if name not in random]
-    values = evaluate(graph, others, sources=wanted.sources, rng=0)
-    for name in random:
-        values |= evaluate(graph, [name], sources=wanted.sources, rng=streams("measure", name))
-    return {name: (value,) for name, value in values.items()}
+    rows = {}
+    for name in wanted.measures:
+        rng = streams("measure", name) if "rng" in measure_named(name).options else _UNUSED
+        rows[name] = (evaluate(graph, [name], sources=wanted.sources, rng=rng)[name],)
+    return rows
 
 
 def _tail(counts: Int64s) -> dict[str, Array]:

@@ -26,8 +26,8 @@ def merge_table(completed: CompletedCells, table: str, labels: pl.DataFrame) -> 
     ends = heights.cumsum(dtype=np.int64)
     cuts = np.searchsorted(ends, np.arange(0, ends[-1], WINDOW), "right")
     folder.unfinished.mkdir(exist_ok=True)
-    windows: list[Path] = []
-    for low, high in pairwise(np.unique([*cuts, len(ends)])):
+    spans, windows = list(pairwise(np.unique([*cuts, len(ends)]))), list[Path]()
+    for low, high in spans:
         cells = low + np.flatnonzero(heights[low:high])
         found = [pl.DataFrame(schema=schema)]
         for part in np.unique(completed.part[cells]).tolist():
@@ -42,9 +42,10 @@ def merge_table(completed: CompletedCells, table: str, labels: pl.DataFrame) -> 
         if table == "cells":
             errors = completed.errors.rename({"cell": CELL})
             ordered = ordered.drop("error").join(errors, CELL, "left", maintain_order="left")
-        windows.append(folder.unfinished / f"window-{len(windows)}.parquet")
+        window = folder.unfinished / f"window-{len(windows)}.parquet"
+        windows.append(window if len(spans) > 1 else folder.file(table))
         write_table(_labelled(ordered.select(*KEY, *schema), labels), windows[-1])
-    if windows:
+    if len(windows) > 1:
         write_table(scan(*windows), folder.file(table))
 
 
