@@ -57,6 +57,7 @@ def odd_edges(n, rng):
         np.column_stack([nodes[1:], 0 * nodes[1:]]),  # a star
         nodes[: n - n % 2].reshape(-1, 2),  # separate pairs
         np.argwhere(nodes[:, None] > nodes),  # a clique
+        np.column_stack([new := nodes.repeat(3), rng.random(3 * n) * new]).astype(int),  # growth
         np.argwhere(nodes[:, None] // 3 == nodes // 3),  # triangles, with loops and mutual links
     ]
     if rng.random() < 0.4:
@@ -98,9 +99,9 @@ def odd_graph(rng):
     edges, nodes, details = odd_edges(n, rng), np.arange(n), {}
     if rng.random() < 0.2:
         edges, details["sides"] = edges[edges.sum(axis=1) % 2 == 1], nodes % 2
-    if (draw := rng.random()) < 0.3:
+    if (draw := rng.random()) < 0.4:
         details["times"] = odd_times(len(edges), rng)
-    elif draw < 0.4:
+    elif draw < 0.5:
         edges, details["births"] = edges[edges.max(axis=1, initial=0).argsort()], nodes
     if rng.random() < 0.7:
         details["edge_attributes"] = {"weight": odd_numbers(len(edges), rng)}
@@ -124,13 +125,27 @@ def calls():
     found["homophily"] = found["modularity"] = lambda graph: [graph, np.arange(graph.n_nodes) % 2]
     found["compare_networks"] = lambda graph: [graph, other]
     found["evolve"] = lambda graph: [[graph]]
+    found["compare_samples"] = lambda graph: [[graph] * 3, [other] * 3]
+    found["fit_and_sample"] = lambda graph: [graph]
     found["survey"] = lambda graph: [[graph, other] * 3, list("aaabbb")]
     return found
+
+
+def fit_and_sample(graph, *, family, rng):
+    model = family.fit(graph, rng=rng)
+    for variant in family.variants(graph, np.random.default_rng(rng)):
+        variant.sample(rng=rng)
+    model.sample(rng=rng)
+    return model.theory
 
 
 def random_options(function, rng):
     takes = inspect.signature(function).parameters
     options = {name: value for name, value in ALWAYS.items() if name in takes}
+    if "family" in takes:
+        known = [getattr(ng, name) for name in ng.__all__]
+        families = [f for f in known if inspect.isclass(f) and ng.Model in f.__mro__[1:]]
+        options["family"] = families[rng.integers(len(families))]
     if "samples" in takes:
         options["samples"] = 24 if function is ng.identify else int(rng.choice([2, 19, 39]))
     for name, values in SOMETIMES.items():
@@ -156,9 +171,9 @@ def flaw_in(result, page):
     return None
 
 
-def fault(function, arguments, options, page):
-    """Make one call, and give a finding, `REFUSED` or None."""
-    refusable = function is not ng.analyze
+def fault(function, arguments, options, page, odd=False):
+    """Make one call, and give a finding, `REFUSED` or None. `odd` options may be refused."""
+    refusable = odd or function is not ng.analyze
     try:
         result = function(*arguments, **options)
         refusable = False
@@ -167,7 +182,11 @@ def fault(function, arguments, options, page):
         places = traceback.extract_tb(error.__traceback__)
         ours = [place for place in places if "netogeny" in place.filename] or places
         meant = ours[-1] is places[-1] and places[-1].line.startswith("raise")
-        if refusable and meant and isinstance(error, ValueError):
+        if (
+            refusable
+            and meant
+            and isinstance(error, (ValueError, TypeError) if odd else ValueError)
+        ):
             return REFUSED
         return f"{type(error).__name__} at {ours[-1].filename}:{ours[-1].lineno}"
 
@@ -193,7 +212,8 @@ def main():
         for name, arguments in chosen.items():
             if seconds[name] > share:  # Each has an equal share of the time.
                 continue
-            function, rng = getattr(ng, name), np.random.default_rng([number, *name.encode()])
+            function = getattr(ng, name, fit_and_sample)
+            rng = np.random.default_rng([number, *name.encode()])
             options, start = random_options(function, rng), time.process_time()
             found = fault(function, arguments(graph), options, rng.random() < given.pages)
             # The first calls compile, so no call is charged more than a tenth of the share.
