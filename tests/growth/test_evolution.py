@@ -163,3 +163,16 @@ def test_one_node_can_be_followed_without_a_list(cli):
     answer = cli("age", "ba:n=50,m=2", "--follow", 10, "--replicates", 3, "--json").json
     assert (answer["runs"], {row["node"] for row in answer["tracks"]}) == (3, {10})
     assert "one history" in cli("age", "example:karate", "--replicates", 3).mistake
+
+
+@pytest.mark.parametrize("function", [ng.evolve, ng.degree_by_age, ng.history_summary])
+def test_a_history_that_is_only_the_order_of_a_file_says_so(function):
+    def says_so(graph):
+        return "There are no times" in " ".join(repr(function(graph, rng=1)).split())
+
+    assert says_so(ng.example("karate"))
+    assert not says_so(ng.BarabasiAlbert(50, 2).sample(rng=1))
+
+
+def test_a_network_whose_only_edge_is_a_loop_is_plotted_without_a_log_axis():
+    assert ng.plots.evolution(ng.evolve([(0, 0)])).get_xscale() == "linear"

@@ -45,3 +45,13 @@ def test_too_large_a_drawing_is_refused_before_any_work():
     with pytest.raises(ValueError, match="at most 100,000 nodes"):
         ng.draw(graph)
     assert not graph._cache
+
+
+def test_edges_that_wrap_round_a_torus_do_not_cross_the_picture():
+    model = ng.Geometric(300, 8)
+    strokes = ng.draw(graph := model.sample(rng=1)).strokes()
+    lengths = np.linalg.norm(strokes[:, :, 1] - strokes[:, :, 0], axis=2)
+    assert lengths.sum(axis=1).max() < model.radius
+    assert np.allclose((strokes[:, 0, 1] - strokes[:, 1, 1] + 0.5) % 1, 0.5)  # The halves meet.
+    # The same places with long edges are no torus.
+    assert ng.draw(ng.rewire(graph, rng=1)).strokes().shape == (graph.n_edges, 1, 2, 2)

@@ -10,7 +10,7 @@ from netogeny.core.result import Result
 from netogeny.core.spacing import even_rows
 from netogeny.core.types import Array, Floats, GraphLike, Int64s, Seed
 from netogeny.drawing.layout import layout, within_limit
-from netogeny.growth.history import history
+from netogeny.growth.history import history, is_timed
 from netogeny.measures.communities import communities
 from netogeny.measures.node_values import (
     NodeValues,
@@ -24,6 +24,8 @@ from netogeny.measures.node_values import (
 _FRAMES = 200
 # The attribute that carries each node's number through a change of order.
 _NUMBER = "node number"
+# A picture of more nodes or edges than these is a blot, and makes a page slow.
+_MOST_SHOWN_NODES, _MOST_SHOWN_EDGES = 2000, 6000
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,21 @@ class Drawing(Result):
             OneOf((*self.colourings, *self.given.node_attributes))(name, values)
         return node_values(self.given, values, name)[self.order]
 
+    def strokes(self) -> Floats:
+        """Give the straight lines that draw each edge, as an array (edge, line, end, axis).
+
+        An edge is one line. On the unit torus it is two, from each of its nodes to its middle, so
+        that one which wraps round leaves the picture on one side and comes back on the other.
+        Positions are taken to be on a torus if every edge is then under a third of its width.
+        """
+        ends = self.positions[self.graph.edges]
+        way = ends[:, 1] - ends[:, 0]
+        wrapped = way - way.round()
+        in_square = not self.laid_out and ((ends >= 0) & (ends < 1)).all()
+        if not (in_square and way.round().any() and np.hypot(*wrapped.T).max() < 1 / 3):
+            return ends[:, None]
+        return np.stack([ends, ends + np.stack([wrapped, -wrapped], axis=1) / 2], axis=2)
+
 
 def draw(
     graph: GraphLike, *, color: NodeValues = "community", positions: Places = None, rng: Seed = 0
@@ -119,7 +136,7 @@ def draw(
     given = within_limit(graph)
     graph, order, places = given.simple, np.arange(given.n_nodes), page_positions(given, positions)
     times, frames, ages = np.empty(0), np.empty((0, 2), np.int64), {}
-    if graph.n_edges and (graph.times is not None or graph.births is not None):
+    if graph.n_edges and is_timed(graph):
         steps = history(graph.with_attributes(nodes={_NUMBER: order}))
         rows, attributes = even_rows(len(steps), _FRAMES), dict(steps.graph.node_attributes)
         order, times = attributes.pop(_NUMBER), steps.times[rows]
@@ -136,12 +153,9 @@ def draw(
 
 def page_positions(graph: Graph, positions: Places) -> Floats | None:
     """Give the nodes' places on the page, or None if they are to be laid out."""
-    found = (
-        None
-        if isinstance(positions, str) and positions == "layout"
-        else node_places(graph, positions)
-    )
-    if found is None:
+    if isinstance(positions, str) and positions == "layout":
+        return None
+    if (found := node_places(graph, positions)) is None:
         return None
     places, names = found
     if places.shape[1] != 2:
@@ -157,4 +171,4 @@ def page_positions(graph: Graph, positions: Places) -> Floats | None:
 
 def is_drawable(graph: Graph) -> bool:
     """Whether a graph is small enough for a picture of it to show anything."""
-    return 0 < graph.n_nodes <= 2000 and graph.n_edges <= 6000
+    return 0 < graph.n_nodes <= _MOST_SHOWN_NODES and graph.n_edges <= _MOST_SHOWN_EDGES

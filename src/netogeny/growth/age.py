@@ -14,7 +14,7 @@ from netogeny.core.graph import Graph
 from netogeny.core.result import Result
 from netogeny.core.types import Array, Floats, Int64s, Seed
 from netogeny.growth.clock import elapsed, time_column
-from netogeny.growth.history import History, history
+from netogeny.growth.history import History, history, is_timed
 from netogeny.models.theory import Theory
 from netogeny.nulls.runs import Network, Runs, over_runs
 
@@ -29,15 +29,23 @@ _POINTS = 200
 
 @dataclass(frozen=True)
 class DegreeByAge(Result):
-    """Four views of degree against age, each a mean over the `runs`.
+    """Four views of degree against age, each a mean over the runs.
 
-    Ages are in steps, in the units of the network's times, or in days if those are dates or
-    look like Unix times.
-    `mean_field` is the model's prediction, NaN where there is none; `degree_error` is the
-    standard error between runs, NaN for one run.
+    In each table, `mean_field` is the model's prediction, NaN where there is none, and
+    `degree_error` is the standard error between runs, NaN for one run.
 
     Attributes
     ----------
+    network : str
+        The name of the network, or the model's spec.
+    runs : int
+        The number of runs that were averaged.
+    kind : str
+        "degree", or "in-degree" for a directed network.
+    unit : str
+        The unit of ages: steps, that of the network's times, or days for dates and Unix times.
+    timed : bool
+        False if the network has no times, so that ages only follow the order of its edges.
     table : polars.DataFrame
         Each `node`, oldest first: its `rank` in that order, when it was `born`, its final `age`
         and `degree`.
@@ -65,6 +73,7 @@ class DegreeByAge(Result):
     runs: int
     kind: str
     unit: str
+    timed: bool
     table: "pl.DataFrame" = field(repr=False)
     cohorts: "pl.DataFrame"
     running: "pl.DataFrame"
@@ -150,6 +159,7 @@ def degree_by_age(
         len(runs),
         degree_kind(runs.first),
         age_unit(steps),
+        is_timed(runs.first),
         pl.DataFrame(by_node),
         cohort_table(steps, theory, stops, [cohort_means(run, stops) for run in final]),
         pl.DataFrame(by_age).filter(reached[0] > 0),

@@ -17,6 +17,9 @@ from netogeny.models.sampling.pairs import renumber
 
 Every: TypeAlias = Literal["step", "edge"]
 
+NO_TIMES = "There are no times, so the edges are taken one by one, in their order."
+"""What a result says of a network that fails `is_timed`."""
+
 
 @dataclass(frozen=True)
 class History:
@@ -149,6 +152,11 @@ def snapshots(
     """
     steps = history(graph, every=every, at=at, points=points)
     return map(steps.snapshot, range(len(steps)))
+
+
+def is_timed(graph: Graph) -> bool:
+    """Whether a network has a history of its own, and not only an order of its edges."""
+    return graph.times is not None or graph.births is not None
 
 
 def in_edge_order(graph: Graph) -> tuple[Graph, Array]:

@@ -14,7 +14,7 @@ from netogeny.core.spacing import even_rows
 from netogeny.core.types import GraphLike, Seed
 from netogeny.growth import age
 from netogeny.growth.clock import moment_name, time_column
-from netogeny.growth.history import History, history
+from netogeny.growth.history import NO_TIMES, History, history, is_timed
 from netogeny.measures.paths.distances import affordable_sources, distances
 from netogeny.measures.registry import evaluate
 from netogeny.models.theory import Theory
@@ -25,8 +25,11 @@ if TYPE_CHECKING:
 _MEASURES = ("nodes", "edges", "mean_degree", "giant_nodes", "transitivity", "average_clustering")
 # Each snapshot has half as many edges again as the one before, so all cost three times the last.
 _GROWTH = 1.5
+# The measures of a smaller snapshot than this are mostly noise.
 _FEWEST_EDGES = 20
+# The visits that one snapshot's distances may take, about a fifth of a second.
 _DISTANCE_WORK = 2e8
+# The moments at which nodes and edges are counted, enough for a smooth curve.
 _SIZE_POINTS = 150
 
 
@@ -127,6 +130,7 @@ def history_summary(graph: GraphLike, *, rng: Seed = None) -> HistorySummary:
             f", from {sampled['distance_sources'].min()!s} or more random sources if it is large"
         )
     finding, unit = _finding(steps, table), age.age_unit(steps)
+    finding = finding if is_timed(steps.graph) else f"{NO_TIMES} {finding}"
     return HistorySummary(
         finding, f"{method}.", len(steps), unit, table, pl.DataFrame(sizes), cohorts
     )

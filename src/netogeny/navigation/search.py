@@ -12,6 +12,7 @@ import numpy as np
 from netogeny.core.checks import Whole
 from netogeny.core.errors import NotApplicableError
 from netogeny.core.graph import Graph
+from netogeny.core.limits import require_memory
 from netogeny.core.phrases import listed, number
 from netogeny.core.result import Result
 from netogeny.core.seeds import as_generator
@@ -159,6 +160,8 @@ def navigate(
         samples = affordable(_NULL_WORK, each, 3, ENOUGH_TO_RANK)
     samples, limit = Whole(2, 10**6)("samples", samples), _STEPS_A_NODE * graph.n_nodes
     strategies = (SHORTEST, RANDOM, HUBS, *([] if places is None else [GREEDY]))
+    # Each count of steps is a float, which is held twice while the table is made.
+    require_memory(16 * len(strategies) * pairs * samples, f"keeping {pairs * samples:,} searches")
     search = partial(search_steps, strategies=strategies, pairs=pairs, places=places)
     own, others = as_generator(rng).spawn(2)
     steps, nulls = search(graph, rng=own), measure_nulls(null, search, samples, others, executor)

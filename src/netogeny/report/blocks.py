@@ -83,8 +83,8 @@ class Figure:
 class Diagram:
     """Circles and the lines between them, shown only on a page, where they can be explored.
 
-    Each of `frames` says how many of the circles and lines to show, and at what time. `still` is
-    the same picture as a plot, for saving.
+    Each of `lines` is one or more pairs of points to join. Each of `frames` says how many of the
+    circles and lines to show, and at what time. `still` is the same picture as a plot, for saving.
     """
 
     size: tuple[int, int]
@@ -92,7 +92,7 @@ class Diagram:
     radii: Sequence[float]
     names: Sequence[str]
     titles: Sequence[str]
-    links: Sequence[Sequence[int]]
+    lines: Sequence[Sequence[Any]]
     colours: Mapping[str, Sequence[str]]
     frames: Sequence[tuple[Any, ...]]
     still: Figure

@@ -15,7 +15,7 @@ from netogeny.core.errors import NotApplicableError
 from netogeny.core.graph import Graph
 from netogeny.core.types import Array, Bools, Floats, Int32s, Int64s
 from netogeny.growth.clock import elapsed
-from netogeny.growth.history import in_edge_order
+from netogeny.growth.history import in_edge_order, is_timed
 from netogeny.growth.timelines import Timelines, timelines_of
 
 # The other end is taken to choose if that gives this many times more choices, as it does in a
@@ -107,7 +107,7 @@ class Choices:
 
 def read_choices(graph: Graph, rng: np.random.Generator, *, ordered: bool = False) -> Choices:
     """Read the choices off a graph by its times, its births or, if `ordered`, its edges' order."""
-    if graph.times is None and graph.births is None and not ordered:
+    if not (is_timed(graph) or ordered):
         raise NotApplicableError(
             "the network has no times; if its edges are listed in order of arrival, say so with "
             "the option ordered"

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from netogeny.core.checks import Number, Whole
+from netogeny.core.errors import NotApplicableError
 from netogeny.core.graph import Graph
 from netogeny.core.kernel import kernel
 from netogeny.core.limits import MAX_NODES, require_graph_fits
@@ -89,7 +90,7 @@ class ChungLu(Model):
     @property
     def theory(self) -> DegreeTheory:
         if not len(w := self._weights):
-            raise ValueError("a network with no nodes has no theory")
+            raise NotApplicableError("a network with no nodes has no theory")
         branching = Branching.binned(w, np.full(len(w), 1 / len(w)), poisson=True)
         mean = float(w.mean())
         return DegreeTheory.of(len(w), _Mixture(branching), branching, mean, mean + float(w.var()))

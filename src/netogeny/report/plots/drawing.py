@@ -97,7 +97,7 @@ def network(
     texts = _texts(drawing, labels, areas)
     ax = axes(ax, "", "")
     crowded = drawing.graph.n_nodes + drawing.graph.n_edges > _MOST_SHAPES
-    ends = drawing.positions[drawing.graph.edges]
+    ends = drawing.strokes().reshape(-1, 2, 2)
     strokes = np.pad(ends, ((0, 0), (0, 1), (0, 0)), constant_values=np.nan).reshape(-1, 2)
     paths = np.split(strokes, range(3 * _EDGES_A_PATH, len(strokes), 3 * _EDGES_A_PATH))
     lines = LineCollection(paths, colors="0.6", linewidths=0.4, zorder=1, rasterized=crowded)
@@ -117,7 +117,8 @@ def _drawing(graph: Any, positions: Places) -> Drawing:
     if positions is None:
         return graph
     places = page_positions(graph.given, positions)
-    return replace(graph, positions=layout(graph.graph) if places is None else places[graph.order])
+    points = layout(graph.graph) if places is None else places[graph.order]
+    return replace(graph, positions=points, laid_out=places is None)
 
 
 def node_colours(drawing: Drawing, color: str) -> list[str]:

@@ -18,12 +18,8 @@ if TYPE_CHECKING:
 
 # These rise or fall as a power of the size, so they are straight on log-log axes.
 POWERS = {
-    "max_degree",
-    "giant_nodes",
-    "triangles",
-    "transitivity",
-    "average_clustering",
-    "density",
+    *("max_degree", "giant_nodes", "density"),
+    *("triangles", "transitivity", "average_clustering"),
 }
 
 
@@ -36,15 +32,43 @@ def evolution(
 ) -> "Axes":
     """Plot one measure for every network, with a band for the runs or for sampling.
 
-    `x` is by default the time for timed networks, and otherwise the nodes on a log axis, or the
-    edges if a network has all its nodes from the start.
+    Parameters
+    ----------
+    result : Evolution
+        A result of `evolve`.
+    measure : str, optional
+        "nodes", "edges" or a measure that was followed; by default the first of those measures.
+    x : {"nodes", "edges", "time"}, optional
+        The horizontal axis. By default it is the time for timed networks, and otherwise the nodes
+        on a log axis, or the edges if a network has all its nodes from the start.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw; new axes by default.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes drawn on.
+
+    See Also
+    --------
+    degree_law : Plot the final degrees.
+
+    Examples
+    --------
+    >>> import netogeny as ng
+    >>> evolution(ng.evolve("ba:n=50,m=2", "mean_degree", rng=1)).get_ylabel()
+    'mean degree'
     """
     courses = result.courses
     names = (*result.measures, "edges", "nodes")
     measure = OneOf(names)("measure", measure or names[0])
     across = OneOf(("nodes", "edges", "time"))("x", x or _natural_axis(courses))
-    power = measure in POWERS and any((c.table[measure].to_numpy() > 0).any() for c in courses)
-    log = "" if across == "time" else "xy" if power else "x"
+
+    def has_logarithm(column: str) -> bool:
+        return any((course.table[column].to_numpy() > 0).any() for course in courses)
+
+    log = "x" * (across != "time" and has_logarithm(across))
+    log += "y" * bool(log and measure in POWERS and has_logarithm(measure))
     ax = axes(ax, across, title_of(measure), log=log)
     for course in courses:
         label = course.network if len(courses) > 1 else None
@@ -55,7 +79,30 @@ def evolution(
 
 
 def degree_law(result: Evolution, *, ax: "Axes | None" = None) -> "Axes":
-    """Plot each network's final degree CCDF, under the limiting law of its model."""
+    """Plot each network's final degree CCDF, under the limiting law of its model.
+
+    Parameters
+    ----------
+    result : Evolution
+        A result of `evolve`.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw; new axes by default.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes drawn on.
+
+    See Also
+    --------
+    evolution : Plot a measure through the growth.
+
+    Examples
+    --------
+    >>> import netogeny as ng
+    >>> degree_law(ng.evolve("ba:n=50,m=2", "mean_degree", rng=1)).get_xlabel()
+    'degree'
+    """
     ax = axes(ax, _kinds(result), "share of nodes with as many or more", log="xy")
     for course in result.courses:
         table = course.degrees.filter(course.degrees["degree"] > 0)
@@ -72,7 +119,32 @@ def degree_by_age(
     x: Literal["age", "rank"] = "age",
     ax: "Axes | None" = None,
 ) -> "Axes":
-    """Plot the final degree of birth cohorts against their age, or their rank of arrival."""
+    """Plot the final degree of birth cohorts against their age, or their rank of arrival.
+
+    Parameters
+    ----------
+    result : DegreeByAge, Evolution or HistorySummary
+        A result of `degree_by_age`, `evolve` or `history_summary`.
+    x : {"age", "rank"}, default "age"
+        The horizontal axis.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw; new axes by default.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes drawn on.
+
+    See Also
+    --------
+    running_degree : Plot the degree that nodes had at each age.
+
+    Examples
+    --------
+    >>> import netogeny as ng
+    >>> degree_by_age(ng.degree_by_age("ba:n=50,m=2", rng=1)).get_xlabel()
+    'age in steps'
+    """
     by_rank = OneOf(("age", "rank"))("x", x) == "rank"
     if isinstance(result, Evolution):
         kind, unit = _kinds(result), ""
@@ -95,14 +167,60 @@ def degree_by_age(
 
 
 def running_degree(result: DegreeByAge, *, ax: "Axes | None" = None) -> "Axes":
-    """Plot the mean degree that nodes had at each age."""
+    """Plot the mean degree that nodes had at each age.
+
+    Parameters
+    ----------
+    result : DegreeByAge
+        A result of `degree_by_age`.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw; new axes by default.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes drawn on.
+
+    See Also
+    --------
+    node_degrees : Follow single nodes.
+
+    Examples
+    --------
+    >>> import netogeny as ng
+    >>> running_degree(ng.degree_by_age("ba:n=50,m=2", rng=1)).get_xlabel()
+    'age in steps'
+    """
     ax = axes(ax, f"age in {result.unit}", f"mean {result.kind} at that age")
     banded(ax, result.running, "age", "degree", None)
     return ax
 
 
 def node_degrees(result: DegreeByAge, *, ax: "Axes | None" = None) -> "Axes":
-    """Plot the chosen nodes' degrees as the network grows, under their mean-field curves."""
+    """Plot the chosen nodes' degrees as the network grows, under their mean-field curves.
+
+    Parameters
+    ----------
+    result : DegreeByAge
+        A result of `degree_by_age`.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw; new axes by default.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes drawn on.
+
+    See Also
+    --------
+    running_degree : Plot the mean over all nodes.
+
+    Examples
+    --------
+    >>> import netogeny as ng
+    >>> node_degrees(ng.degree_by_age("ba:n=50,m=2", rng=1)).get_xlabel()
+    'nodes'
+    """
     across = "nodes" if result.unit == "steps" else "time"
     log = "xy" if across == "nodes" and (result.tracks["degree"] > 0).any() else ""
     ax = axes(ax, across, result.kind, log=log)
@@ -113,7 +231,30 @@ def node_degrees(result: DegreeByAge, *, ax: "Axes | None" = None) -> "Axes":
 
 
 def size_through_time(result: HistorySummary, *, ax: "Axes | None" = None) -> "Axes":
-    """Plot the share of the final nodes and edges that had arrived by each time."""
+    """Plot the share of the final nodes and edges that had arrived by each time.
+
+    Parameters
+    ----------
+    result : HistorySummary
+        A result of `history_summary`.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw; new axes by default.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes drawn on.
+
+    See Also
+    --------
+    history_measure : Plot another measure of the history.
+
+    Examples
+    --------
+    >>> import netogeny as ng
+    >>> size_through_time(ng.history_summary(ng.BarabasiAlbert(50, 2).sample(rng=1))).get_xlabel()
+    'time'
+    """
     ax = axes(ax, "time", "share arrived")
     for name in ("nodes", "edges"):
         shares = result.sizes.with_columns(result.sizes[name] / result.sizes[name][-1])
@@ -124,7 +265,32 @@ def size_through_time(result: HistorySummary, *, ax: "Axes | None" = None) -> "A
 def history_measure(
     result: HistorySummary, measure: str = "mean_distance", *, ax: "Axes | None" = None
 ) -> "Axes":
-    """Plot one measure of the snapshots against their nodes."""
+    """Plot one measure of the snapshots against their nodes.
+
+    Parameters
+    ----------
+    result : HistorySummary
+        A result of `history_summary`.
+    measure : str, default "mean_distance"
+        A column of the result's table.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw; new axes by default.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes drawn on.
+
+    See Also
+    --------
+    size_through_time : Plot the nodes and edges.
+
+    Examples
+    --------
+    >>> import netogeny as ng
+    >>> history_measure(ng.history_summary(ng.BarabasiAlbert(50, 2).sample(rng=1))).get_ylabel()
+    'mean distance'
+    """
     OneOf(result.table.columns[1:])("measure", measure)
     ax = axes(ax, "nodes", title_of(measure), log="x")
     banded(ax, result.table, "nodes", measure, None)

@@ -17,7 +17,34 @@ _LEGEND_WIDTH = 55  # Characters in a row.
 
 
 def study_chart(chart: Chart, *, ax: "Axes | None" = None) -> "Axes":
-    """Plot one of the `charts` of a study's `panels`."""
+    """Plot one figure of a study's report.
+
+    Parameters
+    ----------
+    chart : Chart
+        One of the `charts` of one of the `panels` of a study's results.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw; new axes by default.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes drawn on.
+
+    See Also
+    --------
+    evolution : Plot a measure through growth, without a study.
+
+    Examples
+    --------
+    >>> import netogeny as ng
+    >>> import tempfile
+    >>> grid = {"record": {"degrees": True}, "models": {"er": {"n": 50, "c": 3}}}
+    >>> with tempfile.TemporaryDirectory() as out:
+    ...     chart = ng.run_study(grid, out, report=False).panels[0].charts[0]
+    >>> study_chart(chart).get_xlabel()
+    'degree'
+    """
     from matplotlib.colors import to_rgb
 
     points = [table.filter(table["y"].is_finite()) for _, table in chart.curves]

@@ -1,12 +1,14 @@
 """The network itself, as a picture that can be recoloured and replayed."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from netogeny.core.graph import Graph
 from netogeny.core.phrases import counted
 from netogeny.core.result import plain
+from netogeny.core.types import Floats
 from netogeny.drawing.picture import Drawing, draw, is_drawable
 from netogeny.report.blocks import Block, Diagram, Facts, Figure, Later, Section, Text, layout
 from netogeny.report.plots.drawing import network, node_colours, node_radii
@@ -49,20 +51,24 @@ def _diagram(drawing: Drawing, still: Figure) -> Diagram:
     extent = np.maximum(np.ptp(drawing.positions, axis=0), 1e-9)
     fitting = min((np.array([_WIDTH, _HEIGHT]) - 2 * _MARGIN) / extent)
     scale = min(_LONGEST_EDGE, fitting) if drawing.laid_out else fitting
-    x, y = drawing.positions.T
-    points = np.column_stack([x - x.min(), y.max() - y]) * scale  # A page's y runs downward.
-    points += [(_WIDTH - extent[0] * scale) / 2, _MARGIN]
+    # A page's y runs downward, so its origin is the picture's top left corner.
+    corner = drawing.positions[:, 0].min(), drawing.positions[:, 1].max()
+    margins = (_WIDTH - extent[0] * scale) / 2, _MARGIN
+
+    def on_page(points: Floats) -> list[Any]:
+        return ((points - corner) * (scale, -scale) + margins).round(1).tolist()
+
     degrees = drawing.graph.degrees.tolist()
     return Diagram(
         size=(_WIDTH, round(extent[1] * scale) + 2 * _MARGIN),
-        points=points.round(1).tolist(),
+        points=on_page(drawing.positions),
         radii=(1.4 * node_radii(drawing)).round(1).tolist(),
         names=[str(name) for name in drawing.graph.names],
         still=still,
         titles=[
             f"{name} (degree {k})" for name, k in zip(drawing.graph.names, degrees, strict=True)
         ],
-        links=drawing.graph.edges.tolist(),
+        lines=on_page(drawing.strokes()),
         colours={
             name: node_colours(drawing, name)
             for name in dict.fromkeys([drawing.color, *drawing.colourings])

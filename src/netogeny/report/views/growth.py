@@ -8,6 +8,7 @@ from netogeny.core.phrases import counted
 from netogeny.core.spacing import even_rows
 from netogeny.growth.age import DegreeByAge
 from netogeny.growth.evolution import Course, Evolution
+from netogeny.growth.history import NO_TIMES
 from netogeny.growth.history_summary import HistorySummary
 from netogeny.report.blocks import Block, Figure, Section, Table, Text, layout
 from netogeny.report.plots import growth as plots
@@ -38,7 +39,7 @@ def _course(course: Course, measures: tuple[str, ...]) -> Section:
     table = course.table
     notes = course.provenance.sentences()
     if course.clock == "edge":
-        notes.append("There are no times, so the edges are taken one by one, in their order.")
+        notes.append(NO_TIMES)
     if course.runs > 1:
         notes.append(f"Means of {course.runs:,} runs.")
     if table.height > _MOMENTS_SHOWN:
@@ -93,12 +94,13 @@ def _by_moment(table: "pl.DataFrame", clock: str, names: list[str]) -> Table:
 
 @layout.register
 def _degree_by_age(found: DegreeByAge) -> Section:
-    runs = f" Means of {found.runs:,} runs." if found.runs > 1 else ""
+    notes = f" Means of {found.runs:,} runs." if found.runs > 1 else ""
+    notes += "" if found.timed else f" {NO_TIMES}"
     cohorts = found.cohorts.select(c for c in found.cohorts if not c.cast(float).is_nan().all())
     return Section(
         f"{found.kind.capitalize()} by age: {found.network}",
         [
-            Table.of(cohorts, f"Birth cohorts, oldest first, with ages in {found.unit}.{runs}"),
+            Table.of(cohorts, f"Birth cohorts, oldest first, with ages in {found.unit}.{notes}"),
             Figure(partial(plots.degree_by_age, found), "Final degree against age."),
             Figure(partial(plots.degree_by_age, found, x="rank"), "The same by order of arrival."),
             Figure(partial(plots.running_degree, found), "Mean degree that nodes had at each age."),
