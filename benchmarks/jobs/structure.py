@@ -187,7 +187,7 @@ def link_scores(net):
             [score for *_, score in nx.adamic_adar_index(g, listed)],
         ],
     )
-    return Race(lambda: ours.scores(ours.place.take(pairs))[:3], peers, np.allclose)
+    return Race(lambda: ours.local_scores(ours.place.take(pairs)), peers, np.allclose)
 
 
 @everywhere(f"top {TOP} links by Adamic-Adar")

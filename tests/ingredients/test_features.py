@@ -1,5 +1,7 @@
 """The probes against NetworkX, and the neural networks' gradients against differences."""
 
+from itertools import combinations
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -11,6 +13,7 @@ from netogeny.ingredients import probes
 from netogeny.ingredients.features import MAIN, features, in_own_units, in_tolerances
 from netogeny.ingredients.perceptron import trained_network
 from netogeny.ingredients.space import AXES, ORIGIN, recipe_at
+from netogeny.structure.detours import detours
 
 
 @st.composite
@@ -25,15 +28,14 @@ def connected(draw):
 @given(connected())
 def test_detours_are_the_shortest_paths_without_the_edge(pair):
     graph, theirs = pair
-    found = np.empty((graph.n_edges, 2), np.int32)
-    work = np.zeros((3, graph.n_nodes), np.int32)
-    probes.detours(*graph.adjacency, graph.edges.copy(), work, found)
-    for (u, v), (length, shared) in zip(graph.edges.tolist(), found, strict=True):
+    pairs = list(combinations(range(min(graph.n_nodes, 6)), 2)) + graph.edges.tolist()
+    for (u, v), length, shared in zip(pairs, *detours(graph, pairs, 12, 4000), strict=True):
         rest = nx.restricted_view(theirs, [], [(u, v)])
         if nx.has_path(rest, u, v):
-            assert length == min(nx.shortest_path_length(rest, u, v), probes.LONGEST_DETOUR)
+            distance = nx.shortest_path_length(rest, u, v)
+            assert length == (distance if distance < 12 else -12)
         else:  # A search that is still going at the limit cannot know that it is on a bridge.
-            assert length in (0, probes.LONGEST_DETOUR)
+            assert length in (0, -12)
         assert shared == len(nx.common_neighbors(theirs, u, v))
 
 

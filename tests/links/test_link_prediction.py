@@ -1,5 +1,6 @@
 from itertools import combinations
 
+import networkx as nx
 import numpy as np
 import polars as pl
 import pytest
@@ -32,7 +33,7 @@ def test_scores_and_best_pairs_match_the_definitions(case, bipartite, count):
     block = scorer._blocks.block.tolist()
     wanted = np.array([naive.link_scores(near, block, *pair, bipartite) for pair in pairs]).T
     assert scorer.scores(np.array(pairs)) == pytest.approx(wanted)
-    for method, scores in enumerate(wanted):
+    for method, scores in enumerate(wanted[: link_scores.DISTANCE]):
         best = scorer.best(method, count)
         assert best.scores.tolist() == pytest.approx(sorted(scores[scores > 0])[::-1][:count])
         places = [pairs.index(tuple(sorted(pair))) for pair in best.pairs.tolist()]
@@ -104,12 +105,20 @@ def test_neither_hidden_edges_nor_the_order_of_nodes_leak():
     ("spec", "winners"),
     [
         ("geometric:n=1000,c=12", {"common neighbours", "Adamic-Adar"}),
+        ("ws:n=500,k=8,p=0.1", {"common neighbours", "Adamic-Adar"}),
         ("sbm:n=2000,blocks=5,c=14,mixing=0.1", {"block model"}),
     ],
 )
 def test_the_mechanism_wins(cli, spec, winners):
     found = cli("links", spec, "--seed", 1, "--json").json
-    assert found["best"] in winners and set(found["tied"]) <= winners
+    assert found["best"] in winners
+
+
+def test_nearness_is_not_credited_to_blocks():
+    torus = nx.grid_2d_graph(25, 25, periodic=True)
+    assert ng.predict_links(torus, rng=1).best == "shortest path"
+    rings = (nx.watts_strogatz_graph(500, 8, 0.2, seed) for seed in range(20))
+    assert "block model" not in {ng.predict_links(ring, missing=0, rng=1).best for ring in rings}
 
 
 def test_the_latest_edges_are_hidden_and_one_moment_is_never_split():
@@ -146,5 +155,5 @@ def test_a_search_that_is_cut_short_says_so(monkeypatch):
     rim = np.arange(1, 2001)
     wheel = np.concatenate([np.c_[0 * rim, rim], np.c_[rim, np.roll(rim, 1)]])
     found = ng.predict_links(wheel, rng=1)
-    assert found.table["exact_top"].to_list() == [True, False, False, True]
+    assert found.table["exact_top"].to_list() == [True, False, False, True, False]
     assert "hubs only" in found.method

@@ -64,7 +64,10 @@ def link_scores(near, block, u, v, bipartite):
     total = Counter(r for r, _ in ends)
     both = len(near[u]) * len(near[v])
     mean = both and both * ends.count((block[u], block[v])) / (total[block[u]] * total[block[v]])
-    return both, len(paths), weighted, mean
+    steps, reached = 0, {u}
+    while v not in reached and steps < len(near):
+        steps, reached = steps + 1, reached.union(*(near[a] for a in reached))
+    return both, len(paths), weighted, mean, len(paths) or (v in reached) / steps
 
 
 def auc(hidden, others):

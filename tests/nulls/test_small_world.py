@@ -36,6 +36,23 @@ def test_roads_are_none_and_conventions_disagree_on_the_power_grid(data):
     assert "<figure" in grid.to_html()
 
 
+def test_conventions_disagree_where_hubs_bring_most_of_the_clustering(data):
+    for graph in ng.example("karate"), ng.read(data / "networks" / "USAir97.net"):
+        world = ng.small_world(graph, samples=39, rng=1)
+        assert world.verdict == "borderline" and world.short and not world.clustered
+        classic = nx.average_clustering(theirs := nx.Graph(graph.simple.edges.tolist()))
+        assert world.clustering_over_density == pytest.approx(classic / nx.density(theirs))
+
+
+def test_groups_can_explain_the_clustering():
+    graph = ng.BlockModel(n=400, blocks=10, c=12, mixing=0.2).sample(rng=1)
+    verdicts = [
+        ng.small_world(graph, keep=keep, samples=19, rng=1).verdict
+        for keep in ((), "groups", "triangles")
+    ]
+    assert verdicts == ["small world", "not a small world", "undefined"]
+
+
 def test_the_lattice_has_the_distances_of_real_ones():
     ring = ng.WattsStrogatz(301, 6, 0).sample(rng=1)
     assert lattice_distance(301, 6, widening(ring)) == pytest.approx(ng.mean_distance(ring))
@@ -62,7 +79,8 @@ def test_degenerate_graphs():
     pieces = ng.Graph.from_edges([(0, 1), (1, 2), (2, 3), (4, 5), (5, 6), (6, 4)], n=8)
     assert "the same degrees" in repr(ng.small_world(pieces, samples=20, rng=0))
     heap = nx.disjoint_union_all([nx.complete_graph(4)] * 30)
-    assert "small pieces" in ng.small_world(heap, samples=19, rng=1).finding
+    for pieces in heap, nx.caveman_graph(2, 20):
+        assert "in pieces" in ng.small_world(pieces, samples=19, rng=1).undefined_because
     assert "no distances" in ng.small_world(nx.empty_graph(3), samples=2).finding
 
 

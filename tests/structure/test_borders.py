@@ -1,3 +1,5 @@
+import re
+from functools import partial
 from itertools import combinations
 
 import igraph
@@ -58,11 +60,38 @@ def test_real_networks(data, name, verdict):
     assert judged(np.loadtxt(data / f"corpus/{name}.txt.gz", dtype=int)).verdict == verdict
 
 
+@pytest.mark.parametrize(
+    "part",
+    [
+        lambda seed: nx.watts_strogatz_graph(300, 8, 0.1, seed),
+        lambda seed: nx.random_geometric_graph(300, 0.12, seed=seed),
+        lambda seed: nx.grid_2d_graph(15, 20, periodic=True),
+    ],
+    ids=["Watts-Strogatz", "geometric", "torus"],
+)
+def test_spatial_groups_show_by_their_bottleneck(part):
+    graph = nx.disjoint_union(part(1), part(2))
+    apart = judged(graph)
+    graph.add_edges_from(np.random.default_rng(1).integers(300, size=(15, 2)) + np.array([0, 300]))
+    found, alone = judged(graph), judged(part(1))
+    assert found.verdict == apart.verdict == "strong" and found.sharpness < 0.5
+    assert alone.verdict == "local" and alone.narrowness < 2 < 4 < found.narrowness
+    resolution = float(re.search(r"2 loosely joined .*? resolution ([\d.]+),", found.finding)[1])
+    groups = ng.communities(graph, resolution=resolution, rng=1)
+    assert (groups[:300] != groups[300:]).mean() > 0.98
+
+
+def test_a_null_that_keeps_the_groups_is_said_to_explain_them():
+    found = judged(sample("sbm:n=200,blocks=4,c=10,mixing=0.1"), keep="groups")
+    assert found.verdict == "none" and "keep its groups" in found.finding
+
+
 def test_the_excess_of_modularity_grades_the_verdict():
     def verdicts(spec):
         partition = ng.communities(graph := sample(spec), rng=1)
         nulls = ng.modularity(graph, partition) + np.linspace(-0.001, 0.001, 99)
-        return [judge_communities(graph, partition, nulls - d).verdict for d in (0, 0.01, 0.2)]
+        judge = partial(judge_communities, graph, partition, null=ng.Configuration(start=graph))
+        return [judge(nulls - excess).verdict for excess in (0, 0.01, 0.2)]
 
     assert verdicts("sbm:n=200,blocks=4,c=10,mixing=0.1") == ["none", "weak", "strong"]
     assert verdicts("ws:n=200,k=6,p=0.1") == ["none", "negligible", "local"]

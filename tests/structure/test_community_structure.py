@@ -56,7 +56,8 @@ def test_a_lone_clique_among_the_nulls_hides_no_excess():
     nulls = [
         {"square": 50 + i % 7, "clique": int(i == 0), "diamond": int(i == 1)} for i in range(39)
     ]
-    profile = judge_motifs(ng.as_graph([(0, 1)]), {"square": 400, "clique": 0, "diamond": 0}, nulls)
+    null = ng.Configuration(start=[(0, 1)])
+    profile = judge_motifs({"square": 400, "clique": 0, "diamond": 0}, nulls, null)
     assert profile.enriched == ("square",) and profile.table["p_value"][0] == 1 / 40
 
 

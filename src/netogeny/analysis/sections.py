@@ -107,11 +107,11 @@ def _motifs(work: Workspace, rng: Generator) -> MotifProfile:
     if work.given.directed:
         return motif_profile(work.given, samples=work.null_samples, rng=rng)
     counts = _motif_counter(work.graph)(work.graph)
-    return judge_motifs(work.graph, counts, work.on_nulls["motifs"], work.null)
+    return judge_motifs(counts, work.on_nulls["motifs"], work.null)
 
 
 def _rich_club(work: Workspace, rng: Generator) -> RichClub:
-    return judge_rich_club(work.graph, work.on_nulls["rich_club"], work.null.description)
+    return judge_rich_club(work.on_nulls["rich_club"], work.null)
 
 
 def _brokers_surprise(found: KeyNodes) -> float:

@@ -11,10 +11,7 @@ from netogeny.core.graph import Graph
 from netogeny.core.parallel import named_stream
 from netogeny.measures.summary import Measures
 from netogeny.models.static.configuration import Configuration
-from netogeny.nulls.degree_nulls import measure_nulls, null_count
-
-# The fewest null graphs that give a two-sided test at 5%.
-_SHARED_SAMPLES = 39
+from netogeny.nulls.degree_nulls import ENOUGH_FOR_TWO_SIDES, measure_nulls, null_count
 
 NullStatistic = Callable[[Graph], Callable[..., Any]]
 """Given the network, a function to call as ``function(null, rng=)`` on each null graph."""
@@ -48,7 +45,7 @@ class Workspace:
     @property
     def null_samples(self) -> int:
         """How many null graphs a section draws if it has no budget of its own."""
-        return self.samples or min(null_count(self.null, None), _SHARED_SAMPLES)
+        return self.samples or min(null_count(self.null, None), ENOUGH_FOR_TWO_SIDES)
 
     @cached_property
     def on_nulls(self) -> dict[str, list[Any]]:

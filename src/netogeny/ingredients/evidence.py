@@ -21,7 +21,7 @@ from netogeny.growth.attachment import quick_kernel
 from netogeny.ingredients.perceptron import standardised, trained_network
 from netogeny.ingredients.search import Search, without
 from netogeny.ingredients.space import AXES, INGREDIENTS, STAND_INS, coordinate_of
-from netogeny.structure.borders import SHARP, examine_borders
+from netogeny.structure.borders import SHARP, core_of, examine_borders
 
 JUDGES = ("judge0", "judge1", "judge2")
 """Trained apart. Where they disagree, as on unfamiliar networks, their mean is less sure."""
@@ -109,7 +109,7 @@ def border_odds(giant: Graph, rng: np.random.Generator) -> float:
     """Give the factor by which the sharpness of communities raises the odds of groups."""
     if giant.n_edges > _MOST_BORDER_EDGES:
         return 1.0
-    borders = examine_borders(giant, None, rng)
+    borders = examine_borders(core_of(giant), rng)
     if borders.reading != "groups" or borders.by_group < _CLEAR_COMMUNITIES:
         return 1.0
     return _BORDER_ODDS ** ((min(borders.sharpness - borders.error, 1) - SHARP) / (1 - SHARP))

@@ -18,6 +18,7 @@ from netogeny.measures.degrees import assortativity, degrees
 from netogeny.measures.paths.distances import distances
 from netogeny.measures.paths.search_graph import giant_search_graph
 from netogeny.measures.subgraphs.clustering import transitivity, triangles
+from netogeny.structure.detours import detours
 
 
 class Feature(NamedTuple):
@@ -43,6 +44,8 @@ MAIN = {
 
 # The edges, nodes and sources that one look samples.
 _EDGES, _NODES, _SOURCES = 256, 128, 128
+# Longer detours count as this long, and the search for one may follow so many arcs.
+_LONGEST_DETOUR, _DETOUR_WORK = 12, 4000
 # The steps that one look may spend on twins, for each arc of the network and at least.
 _TWIN_WORK, _LEAST_TWIN_WORK = 5, 50_000
 # Links among communities are tabulated for at most this many, the largest.
@@ -170,10 +173,9 @@ def _detours(
 ) -> list[float]:
     """Say how far it is round an edge, and how many neighbours its ends share."""
     edges = graph.edges[rng.choice(graph.n_edges, min(graph.n_edges, looks * _EDGES), False)]
-    found = np.empty((len(edges), 2), np.int32)
-    probes.detours(*graph.adjacency, edges, np.zeros((3, len(k)), np.int32), found)
+    length, shared = detours(graph, edges, _LONGEST_DETOUR, _DETOUR_WORK)
+    length = abs(length)
     fewer = np.minimum(k[edges[:, 0]], k[edges[:, 1]])
-    length, shared = found[:, 0], found[:, 1]
     on_cycle, closed = length > 0, length == 2
     crossing = community[edges[:, 0]] != community[edges[:, 1]]
     shares = np.bincount(length[on_cycle], minlength=6) / max(on_cycle.sum(), 1)

@@ -1,59 +1,12 @@
-"""Kernels that look at a connected network around sampled edges and nodes."""
+"""Kernels that look at a connected network around its nodes."""
 
 import numpy as np
 
 from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.types import Array, Floats, Int32s, Int64s
 
-LONGEST_DETOUR = 12
-"""Longer detours, and those whose search runs out of work, count as this long."""
-# The arcs that the search for one detour may follow, beyond those at the edge's own ends.
-_DETOUR_WORK = 4000
 # Passes of the search for two sides. More changed the result by little on simulated networks.
 _SWEEPS = 6
-
-
-@no_refcounts
-@kernel
-def detours(indptr: Int64s, indices: Int32s, edges: Int32s, work: Int32s, found: Int32s) -> None:
-    """Find the shortest other path between the ends of each edge, searching from both.
-
-    A row of `found` takes its length, or 0 for a bridge, and the ends' common neighbours.
-    `work` has three rows of one zero a node.
-    """
-    mark = work[2]
-    for e in range(len(edges)):
-        u, v = edges[e, 0], edges[e, 1]
-        mark[u], mark[v] = 2 * e + 1, 2 * e + 2
-        work[0, 0], work[1, 0] = u, v
-        # The frontier to be widened next, and the other one: side, start, stop and arcs.
-        near, far = (0, 0, 1, indptr[u + 1] - indptr[u]), (1, 0, 1, indptr[v + 1] - indptr[v])
-        length = met = 0
-        left = _DETOUR_WORK + near[3] + far[3]
-        while not met:
-            # Both ends are opened first, so that a path of two steps is counted at each middle.
-            if length == 1 or far[3] < near[3]:
-                near, far = far, near
-            side, start, stop, arcs = near
-            length, left = length + 1, left - arcs
-            if start == stop or length == LONGEST_DETOUR or left < 0:
-                length = 0 if start == stop else length if left < 0 else LONGEST_DETOUR
-                break
-            own, other, tail, arcs = 2 * e + 1 + side, 2 * e + 2 - side, stop, 0
-            for i in range(start, stop):
-                node = work[side, i]
-                for j in range(np.uint64(indptr[node]), np.uint64(indptr[node + 1])):
-                    w = np.uint32(indices[j])
-                    if mark[w] == other:
-                        met += length > 2 or (w != u and w != v)
-                    elif mark[w] != own:
-                        mark[w], work[side, np.uint64(tail)] = own, w
-                        tail += 1
-                        arcs += indptr[w + 1] - indptr[w]
-                if met:
-                    break
-            near = side, stop, tail, arcs
-        found[e, 0], found[e, 1] = length, met if length == 2 else 0
 
 
 @no_refcounts

@@ -14,7 +14,7 @@ from netogeny.core.result import Result
 from netogeny.core.seeds import as_generator
 from netogeny.core.significance import affordable, ratio
 from netogeny.core.types import Array, Floats, GraphLike, Seed
-from netogeny.links.scores import Best, Scorer, linked
+from netogeny.links.scores import BLOCKS, DEGREES, DISTANCE, PATHS, Best, Scorer, linked
 from netogeny.links.trial import (
     FEWEST_HIDDEN,
     Candidates,
@@ -33,22 +33,26 @@ if TYPE_CHECKING:
 _STEPS, _FEWEST_PAIRS, _MOST_PAIRS = 2e8, 200, 50_000
 # Unlinked pairs for each hidden edge, and the least that are drawn where they are affordable.
 _OTHERS_PER_HIDDEN, _USUAL_OTHERS = 5, 10_000
-# Standard errors for 95% of a normal law, and for one-sided 5% shared among three rules.
-_Z, _Z_OF_THREE = 1.96, 2.13
+# Standard errors for 95% of a normal law, and for one-sided 5% shared among four rules.
+_Z, _Z_OF_FOUR = 1.96, 2.24
+# Of rules that tie, the one that assumes least is credited: shared neighbours, then distance, which
+# also reads longer paths, and then blocks, which are fitted to the network.
+_ASSUMPTIONS = {DISTANCE: 1, BLOCKS: 2}
 _COLUMNS = "auc", "auc_error", "precision", "precision_low", "precision_high"
 _MATCHED_COLUMNS = "matched_auc", "matched_auc_error"
 
 
 @dataclass(frozen=True)
 class LinkPrediction(Result):
-    """How well four rules find hidden edges, and the links that the network most likely lacks.
+    """How well five rules find hidden edges, and the links that the network most likely lacks.
 
     Attributes
     ----------
     best : str or None
-        The rule of highest `matched_auc`, or None if none beats chance.
+        The rule of highest `matched_auc`, or a simpler one that is not clearly behind it. None if
+        no rule beats chance.
     tied : tuple of str
-        The rules that it is not clearly above.
+        The other rules that are not clearly behind the highest.
     table : polars.DataFrame
         One row a `method`. `auc` is the chance that a hidden edge outscores any unlinked pair, and
         `matched_auc` an unlinked pair of like degrees. Both are 0.5 by chance, and have a standard
@@ -104,10 +108,11 @@ def predict_links(
 ) -> LinkPrediction:
     """Hide some edges, and test which rule ranks them above the pairs that are not linked.
 
-    The rules [1]_ are preferential attachment, common neighbours, Adamic-Adar and a block model;
-    each sees only the edges that are left. A random edge tends to join hubs in any network, so the
-    best rule is chosen among unlinked pairs with the degrees of the hidden edges. With fewer than
-    five edges to find, every score is NaN. Takes close to O(n + E) time and memory.
+    The rules [1]_ are preferential attachment, common neighbours, Adamic-Adar, a block model and
+    the shortest path; each sees only the edges that are left. A random edge tends to join hubs in
+    any network, so the best rule is chosen among unlinked pairs with the degrees of the hidden
+    edges. With fewer than five edges to find, every score is NaN. Takes close to O(n + E) time and
+    memory.
 
     Parameters
     ----------
@@ -163,18 +168,17 @@ def predict_links(
         | dict.fromkeys(_MATCHED_COLUMNS, math.nan)
         for name in methods
     ]
+    tops = [scorer.best(method, top) for method in range(len(rankings[:DISTANCE]))]
     for method, ranking in enumerate(rankings):
-        guesses = scorer.best(method, top)
+        guesses = tops[PATHS if method == DISTANCE else method]
         precision = _precision(guesses, hidden, top, candidates.count)
         values = ranking.auc, ranking.error(), precision, *_wilson(precision, top)
         rows[method].update(zip(_COLUMNS, values, strict=True), exact_top=guesses.exact)
     for row, ranking in zip(rows, matched, strict=False):
         row.update(matched_auc=ranking.auc, matched_auc_error=ranking.error())
     leaders = _leaders(matched)
-    degrees_predict = bool(rankings) and _beats_chance(rankings[0])
-    by = max(
-        range(len(rankings)), key=lambda i: (rows[i]["precision"], rows[i]["auc"]), default=None
-    )
+    degrees_predict = bool(rankings) and _beats_chance(rankings[DEGREES])
+    by = max(range(len(tops)), key=lambda i: (rows[i]["precision"], rows[i]["auc"]), default=None)
     scored, others = map(len, rankings[0][:2]) if rankings else (0, 0)
     exact = scored + others == candidates.count
     likeliest, complete = _likeliest(graph, by, missing, rng)
@@ -234,18 +238,19 @@ def _wilson(share: float, count: int) -> tuple[float, float]:
 
 
 def _beats_chance(ranking: Ranking) -> bool:
-    return ranking.auc - 0.5 > _Z_OF_THREE * ranking.error()
+    return ranking.auc - 0.5 > _Z_OF_FOUR * ranking.error()
 
 
 def _leaders(rankings: list[Ranking]) -> list[int]:
-    """The methods that beat chance and are not clearly behind the best of them, best first.
+    """The methods that beat chance and are not clearly behind the highest, simplest first.
 
     Preferential attachment reads only degrees, which are matched, so it does not compete.
     """
     order = sorted(range(1, len(rankings)), key=lambda i: -rankings[i].auc)
     good = [i for i in order if _beats_chance(rankings[i])]
     first = [rankings[i] for i in good[:1]]
-    return [i for i in good if first[0].auc - rankings[i].auc <= _Z * first[0].error(rankings[i])]
+    tied = [i for i in good if first[0].auc - rankings[i].auc <= _Z * first[0].error(rankings[i])]
+    return sorted(tied, key=lambda i: _ASSUMPTIONS.get(i, 0))
 
 
 def _likeliest(
@@ -288,12 +293,12 @@ def _finding(
     count = len(trial.hidden)
     if count < FEWEST_HIDDEN:
         return "Links cannot be predicted: too few edges between known nodes can be hidden."
-    if math.isnan(rows[0]["auc"]):
+    if math.isnan(rows[DEGREES]["auc"]):
         return "Links cannot be predicted: too few pairs are unlinked."
     edges = f"the {count:,} latest edges" if trial.split == "latest" else f"{count:,} hidden edges"
     if leaders:
         first, *tied = (rows[i] for i in leaders)
-        alike = f", not clearly ahead of {listed([row['method'] for row in tied])}" if tied else ""
+        alike = f", tied with {listed([row['method'] for row in tied])}" if tied else ""
         return (
             f"The best predictor of {edges} is {first['method']}{alike}: it ranks a true link "
             f"above an unlinked pair of like degrees {first['matched_auc']:.0%} of the time (50% "
@@ -301,13 +306,13 @@ def _finding(
             f"({percent(chance)} by chance)."
         )
     nothing = f"No rule predicts {edges} better than chance among pairs of like degrees."
-    if math.isnan(rows[0]["matched_auc"]):
+    if math.isnan(rows[DEGREES]["matched_auc"]):
         nothing = f"No rule can be tested on {edges}: too few unlinked pairs have their degrees."
     if not degrees_predict:
         return nothing
     return (
-        f"{nothing} Degrees alone give an AUC of {rows[0]['auc']:.2f}, but unequal degrees do that "
-        "in a random network too, so it is no evidence of preferential attachment."
+        f"{nothing} Degrees alone give an AUC of {rows[DEGREES]['auc']:.2f}, but unequal degrees "
+        "do that in a random network too, so it is no evidence of preferential attachment."
     )
 
 
@@ -330,7 +335,8 @@ def _method(
         f"After hiding {hidden}{unseen}, unlinked pairs were scored from the remaining edges by "
         f"{listed(methods)}; the AUC is over {pairs}, with DeLong's standard error, and precision "
         "has Wilson's 95% interval. The best rule is the one that best tells hidden edges from "
-        "unlinked pairs with the same degrees, made by swapping their ends."
+        "unlinked pairs with the same degrees, made by swapping their ends, or the simplest of "
+        "those that tie."
     ]
     if not scored:
         sentences = [f"Hiding {hidden} left nothing to test."]

@@ -15,11 +15,23 @@ from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.types import Array, Bools, Floats, Int32s, Int64s
 from netogeny.measures.degrees import degrees
 from netogeny.models.blocks.base import edges_between, find_blocks
+from netogeny.structure.detours import detours
 
-METHODS = ("preferential attachment", "common neighbours", "Adamic-Adar", "block model")
+METHODS = (
+    *("preferential attachment", "common neighbours", "Adamic-Adar"),
+    *("block model", "shortest path"),
+)
+DEGREES, PATHS, WEIGHTED_PATHS, BLOCKS, DISTANCE = range(len(METHODS))
 # Nodes on different sides share no neighbours, so paths of three edges stand in for those of two.
-BIPARTITE_METHODS = (METHODS[0], "paths of three", "weighted paths of three", METHODS[3])
+BIPARTITE_METHODS = (
+    METHODS[DEGREES],
+    "paths of three",
+    "weighted paths of three",
+    *METHODS[BLOCKS:],
+)
 
+# The arcs that the search for one shortest path may follow. That reaches far where space matters.
+_PATH_WORK = 500
 # Steps that one search for the highest scores may take: for each edge, and at the least.
 _SEARCH_STEPS_PER_EDGE, _SEARCH_STEPS = 50, 10**8
 # Marking this many neighbours costs about as much as one binary search.
@@ -44,7 +56,7 @@ class _Products(NamedTuple):
 
 
 class Scorer:
-    """The four methods on one graph. `node` gives the original number of each of its nodes."""
+    """The methods on one graph. `node` gives the original number of each of its nodes."""
 
     def __init__(self, whole: Graph, edges: Int32s, rng: np.random.Generator) -> None:
         n, self._rng = whole.n_nodes, rng
@@ -56,21 +68,32 @@ class Scorer:
         self.graph = Graph(n, self.place.take(edges), sides=sides)
         self.k, self._far = degrees(self.graph), sides is not None
         self.methods = BIPARTITE_METHODS if self._far else METHODS
-        self._weights = {1: np.ones(n), 2: 1 / np.log(np.maximum(self.k, 2))}
+        self._weights = {PATHS: np.ones(n), WEIGHTED_PATHS: 1 / np.log(np.maximum(self.k, 2))}
 
     def scores(self, pairs: Int32s) -> Floats:
         """Score pairs by each method, a row a method."""
-        found, pairs = np.zeros((4, len(pairs))), np.array(pairs, np.int32, order="C")
-        found[0] = self.k[pairs[:, 0]] * self.k[pairs[:, 1]]
-        marks = np.full(self.graph.n_nodes, -1, np.int32)
-        _count_paths(*self.graph.adjacency, self._weights[2], self._far, pairs, marks, *found[1:3])
+        product, paths, weighted = self.local_scores(pairs)
         block, r, s, factor = self._blocks
         a, b = block.take(pairs).astype(np.int64).T
         cells, wanted = r << 32 | s, np.maximum(a, b) << 32 | np.minimum(a, b)
         at = np.minimum(cells.searchsorted(wanted), len(cells) - 1)
-        found[3] = found[0] * factor[at] * (cells[at] == wanted)
+        blocks = product * factor[at] * (cells[at] == wanted)
+        # A pair with no short paths scores 1 over its distance, or 0 if that is out of reach.
+        # A hub is not searched from, and is taken to be as near as it can be.
+        length = np.full(len(pairs), 3 + 2 * self._far)
+        sought = np.flatnonzero((paths == 0) & (self.k[pairs].sum(axis=1) <= _PATH_WORK))
+        length[sought] = detours(self.graph, pairs[sought], _PATH_WORK, _PATH_WORK)[0]
+        nearness = np.maximum(paths, (length > 0) / np.maximum(length, 2))
+        return np.array([product, paths, weighted, blocks, nearness])
+
+    def local_scores(self, pairs: Int32s) -> Floats:
+        """Score pairs by the first three methods, which look no further than neighbours."""
+        found, pairs = np.zeros((3, len(pairs))), np.array(pairs, np.int32, order="C")
+        found[DEGREES] = self.k[pairs[:, 0]] * self.k[pairs[:, 1]]
+        weight, marks = self._weights[WEIGHTED_PATHS], np.full(self.graph.n_nodes, -1, np.int32)
+        _count_paths(*self.graph.adjacency, weight, self._far, pairs, marks, *found[PATHS:])
         # Sums that differ only by the order of their terms must tie.
-        found[2] = found[2].round(9)
+        found[WEIGHTED_PATHS] = found[WEIGHTED_PATHS].round(9)
         return found
 
     def steps(self, pairs: Int32s) -> float:
@@ -78,12 +101,14 @@ class Scorer:
         less = np.minimum(self.k[pairs[:, 0]], self.k[pairs[:, 1]])
         more = np.maximum(self.k[pairs[:, 0]], self.k[pairs[:, 1]])
         typical = self.k @ self.k / self.k.sum()
-        return float(
-            (less * np.log2(1 + more) * (np.minimum(more, typical) if self._far else 1)).mean()
-        )
+        paths = less * np.log2(1 + more) * (np.minimum(more, typical) if self._far else 1)
+        return float(paths.mean()) + _PATH_WORK
 
     def best(self, method: int, count: int) -> Best:
-        """Find the `count` unlinked pairs that score highest, or all that score above 0."""
+        """Find the `count` unlinked pairs that score highest, or all that score above 0.
+
+        The pairs that are nearest by `DISTANCE` are those with most `PATHS`, so ask for those.
+        """
         scores, keys = np.zeros(count), np.zeros(count, np.int64)
         n, adjacency, exact = self.graph.n_nodes, self.graph.adjacency, True
         if method in self._weights:
@@ -94,7 +119,7 @@ class Scorer:
                 *adjacency, weight, self._far, steps, tallies, reached, scores, keys
             )
         else:
-            block, r, s, factor = self._blocks if method else self._one_block()
+            block, r, s, factor = self._blocks if method == BLOCKS else self._one_block()
             members = np.argsort(block, kind="stable")
             start = np.append(0, np.cumsum(np.bincount(block)))
             highest = factor * self.k[members[start[r]]] * self.k[members[start[s]]]

@@ -29,14 +29,9 @@ from netogeny.models.registry import as_candidate
 from netogeny.models.rewiring.constraints import Keep, checked_keep
 from netogeny.models.rewiring.edge_values import shuffled_attributes
 from netogeny.models.static.configuration import Configuration
-from netogeny.nulls.comparison_cost import (
-    DISTANCES,
-    ENOUGH_TO_RANK,
-    NORMAL_EDGES,
-    Cost,
-    source_count,
-)
+from netogeny.nulls.comparison_cost import DISTANCES, Cost, source_count
 from netogeny.nulls.comparison_result import Comparison
+from netogeny.nulls.degree_nulls import ENOUGH_FOR_TWO_SIDES, NORMAL_EDGES, STUDENT_LEVEL
 from netogeny.nulls.ladder import rungs_above
 from netogeny.nulls.runs import SAMPLES, run_on
 from netogeny.nulls.trials import prepared
@@ -64,9 +59,6 @@ _WEIGHTED_MEASURES = (
 )
 # An unweighted measure nearer to 0 than this is what rounding has left of a sum that cancels.
 _ROUNDING = 1e-12
-# With too few samples to rank, a departure must have at most this chance under Student's t. It is
-# well below 5% because measures are only close to normal.
-_STUDENT_LEVEL = 0.001
 # Why a measure can have no value on a network.
 _UNDEFINED_WHEN = {
     "assortativity": "the degrees at the ends of its edges do not vary",
@@ -353,9 +345,9 @@ def _default_measures(
     """Choose the measures that say something of this graph and these models, and are affordable."""
     kept = {word for model in models.values() for word in getattr(model, "keep", ())}
     added = ("modularity",) * ("groups" in kept) + _DIRECTED_MEASURES * graph.directed
-    skipped = ("diameter",) * dear + (*_CLUSTERING, "weighted_clustering") * (
-        graph.sides is not None
-    )
+    skipped = ["diameter"] if dear else []
+    if graph.sides is not None:
+        skipped += [*_CLUSTERING, "weighted_clustering"]
     return [name for name in dict.fromkeys([*usual, *added]) if name not in skipped]
 
 
@@ -369,7 +361,7 @@ def _verdict(place: Standing, normal: bool) -> str:
         if not normal or place.samples < 3:
             return "undefined"
         chance = 0 if place.sd == 0 else 2 * student_tail(abs(place.z), place.samples)
-        departs = bool(chance <= _STUDENT_LEVEL)
+        departs = bool(chance <= STUDENT_LEVEL)
     return "typical" if not departs else "higher" if place.p_upper < place.p_lower else "lower"
 
 
@@ -382,7 +374,7 @@ def _reason(name: str, place: Standing) -> str:
         because = " (it takes directed graphs)" if measure_named(name).directed else ""
         return f"no sample of the model has a value{because}"
     beyond = f"the network lies beyond {counted(place.samples, 'sample')}"
-    return f"{beyond}, but a test takes {ENOUGH_TO_RANK}"
+    return f"{beyond}, but a test takes {ENOUGH_FOR_TWO_SIDES}"
 
 
 def _notes(
@@ -398,7 +390,7 @@ def _notes(
         )
     if graph.sides is not None:
         notes.append("The network is bipartite. The configuration model keeps its sides.")
-    if samples < ENOUGH_TO_RANK:
+    if samples < ENOUGH_FOR_TWO_SIDES:
         notes.append(
             f"With {counted(samples, 'sample')} the range is that of all of them, and no p-value "
             f"can be below {min(1, 2 / (samples + 1)):.2g}"

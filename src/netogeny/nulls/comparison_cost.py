@@ -13,14 +13,11 @@ from netogeny.core.significance import affordable
 from netogeny.measures.paths.distances import affordable_sources, exact_work
 from netogeny.measures.summary import DISTANCE_WORK
 from netogeny.models.base import Model
+from netogeny.nulls.degree_nulls import ENOUGH_FOR_TWO_SIDES, NORMAL_EDGES
 from netogeny.nulls.runs import sampling_cost
 
 # The measures that search from many nodes. All but the diameter can sample their sources.
 DISTANCES = ("mean_distance", "directed_mean_distance", "diameter")
-# Fewer samples cannot give a two-sided Monte Carlo p-value as low as 0.05.
-ENOUGH_TO_RANK = 39
-# Measures of a graph this large are averages over enough nodes to be close to normal.
-NORMAL_EDGES = 10_000
 
 # All default samples together, and drawing and measuring one edge of a sample.
 _WORK, _WORK_AN_EDGE = 4e10, 450
@@ -67,10 +64,10 @@ class Cost:
             each += sample_work(model, names)
             for name in set(DISTANCES) & set(names):
                 each += sampled if self.dear and name != "diameter" else search
-        fewest = _FEWEST_SAMPLES if self._graph.n_edges >= NORMAL_EDGES else ENOUGH_TO_RANK
+        fewest = _FEWEST_SAMPLES if self._graph.n_edges >= NORMAL_EDGES else ENOUGH_FOR_TWO_SIDES
         if not brief:
             return affordable(_WORK, each, fewest, _MOST_SAMPLES)
-        most = affordable(_WORK / 10, each, ENOUGH_TO_RANK, _MOST_SAMPLES // 2)
+        most = affordable(_WORK / 10, each, ENOUGH_FOR_TWO_SIDES, _MOST_SAMPLES // 2)
         return affordable(_WORK / 2, each, fewest, most)
 
     def work_a_sample(self, model: Model) -> float:

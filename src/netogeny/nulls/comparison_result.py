@@ -10,7 +10,7 @@ from netogeny.core.result import Result
 from netogeny.models.base import Model
 from netogeny.models.rewiring.constraints import KEPT
 from netogeny.models.static.configuration import Configuration
-from netogeny.nulls.comparison_cost import ENOUGH_TO_RANK
+from netogeny.nulls.degree_nulls import ENOUGH_FOR_TWO_SIDES
 from netogeny.nulls.ladder import (
     CLOSE,
     in_words,
@@ -138,7 +138,9 @@ class Comparison(Result):
         else:
             sentences[:0] = map(self._against, rungs)
         # The first sentence is the headline: too few samples must not read as no difference.
-        sentences.insert(0 if self.samples < ENOUGH_TO_RANK else len(sentences), self._too_few())
+        sentences.insert(
+            0 if self.samples < ENOUGH_FOR_TWO_SIDES else len(sentences), self._too_few()
+        )
         return " ".join(filter(None, sentences)) or "No measure could be tested."
 
     def _too_few(self) -> str:
@@ -189,7 +191,7 @@ class Comparison(Result):
             if titles := [in_words(row["measure"]) for row in apart]:
                 clauses.append(f"{way} in {listed(titles)}")
         if not clauses:
-            other = "other " if self.samples < ENOUGH_TO_RANK and self._too_few() else ""
+            other = "other " if self.samples < ENOUGH_FOR_TWO_SIDES and self._too_few() else ""
             return f"Against {name}, no {other}measure is clearly different."
         return f"Against {name}, it is {', and '.join(clauses)}."
 

@@ -19,6 +19,14 @@ T = TypeVar("T")
 
 # Fewer nulls cannot give a Monte Carlo p-value as low as 0.05.
 ENOUGH_TO_RANK = 19
+# Nor can fewer than these give a two-sided one.
+ENOUGH_FOR_TWO_SIDES = 39
+# Measures of a graph this large are averages over enough nodes to be close to normal. With too few
+# nulls to rank, a departure there must have at most this chance under Student's t, which is well
+# below 5% because they are only close to normal.
+NORMAL_EDGES, STUDENT_LEVEL = 10_000, 0.001
+# A count within this factor of the nulls' may be significant, but is not worth a sentence.
+NOTABLE = 1.1
 
 # In visits: all default nulls together, and measuring one, for each node or edge.
 _WORK, _VISITS = 2e9, 250

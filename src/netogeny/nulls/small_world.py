@@ -10,19 +10,28 @@ from typing import Any, Literal
 import numpy as np
 
 from netogeny.core.graph import Graph
-from netogeny.core.phrases import counted, number
+from netogeny.core.phrases import number
 from netogeny.core.primitives.lanes import LANES
 from netogeny.core.result import Result
 from netogeny.core.seeds import as_generator
 from netogeny.core.significance import LEVEL, ratio, standing, student_tail
 from netogeny.core.types import GraphLike, Seed
 from netogeny.measures.connectivity import components
+from netogeny.measures.degrees import density
 from netogeny.measures.paths.distances import affordable_sources
 from netogeny.measures.projection import with_sides
 from netogeny.measures.registry import evaluate
 from netogeny.measures.summary import DISTANCE_WORK
+from netogeny.models.rewiring.constraints import Keep
 from netogeny.models.static.configuration import Configuration
-from netogeny.nulls.degree_nulls import ENOUGH_TO_RANK, measure_nulls, null_count
+from netogeny.nulls.degree_nulls import (
+    ENOUGH_TO_RANK,
+    NORMAL_EDGES,
+    NOTABLE,
+    STUDENT_LEVEL,
+    measure_nulls,
+    null_count,
+)
 from netogeny.nulls.lattice import lattice_distance, widening
 from netogeny.nulls.trials import prepared
 
@@ -30,13 +39,14 @@ MEASURES = ("average_clustering", "mean_distance")
 
 # The ratio to the random graphs' clustering from which a network is clustered: a convention.
 _CLUSTERED = 2
+# A lower ratio is disputed only from this average clustering up, which is also a convention.
+_HIGH_CLUSTERING = 0.1
+# Distances are long beyond this share of the way from the random graphs' to the lattice's. There a
+# fully clustered network falls below the small-world propensity of 0.6 that its authors ask for.
+_LONG = 0.4 * math.sqrt(2)
 # A lattice with open ends has 4/3 the distances of one that wraps around. Within that factor of a
 # random graph's, distances are never called long: a small network leaves no room between the two.
 _NEVER_LONG = 4 / 3
-# A largest component with less than this share of the linked nodes does not speak for them.
-_GIANT = 0.1
-# From this size on, clustering is an average over enough nodes to be close to normal.
-_NORMAL_EDGES = 10_000
 # Passes over a random graph that its mean distance may take, and the visits that are always paid.
 _PASSES, _LEAST_VISITS = 40, 2e7
 
@@ -50,8 +60,8 @@ class SmallWorld(Result):
     Attributes
     ----------
     verdict : str
-        "small world" if it is `clustered` and `short`; "borderline" if it is clustered and the
-        conventions for short distances disagree; "not a small world"; or "undefined".
+        "small world" if it is `clustered` and `short`; "borderline" if conventions disagree on
+        one of those; "not a small world"; or "undefined".
     clustered : bool
         Whether its average clustering is significantly, and at least twice, the random graphs'.
     short : bool
@@ -62,6 +72,8 @@ class SmallWorld(Result):
         The ratios to the central 95% of those graphs.
     clustering_p_value : float
         The one-sided Monte Carlo p-value of the clustering.
+    clustering_over_density : float
+        Average clustering over the density, which is the ratio that Watts and Strogatz judged by.
     mean_distance, random_distance, lattice_distance : float
         The mean distances of the network, the random graphs and the lattice.
     lattice : str
@@ -97,6 +109,7 @@ class SmallWorld(Result):
     clustering_ratio: float
     clustering_range: tuple[float, float]
     clustering_p_value: float
+    clustering_over_density: float
     distance_ratio: float
     distance_range: tuple[float, float]
     mean_distance: float
@@ -116,38 +129,45 @@ class SmallWorld(Result):
         if self.verdict == "undefined":
             return f"Whether it is a small world is undefined: {self.undefined_because}."
         times = self.clustering_ratio
-        if not self.clustered and not (1 < times < _CLUSTERED and self.clustering_p_value <= LEVEL):
-            return f"Not a small world: it is not significantly more clustered than {self.null}."
-        amount = f"{times:,.{2 if times < 10 else 0}f} times" if times > 0 else "more than"
+        amount = (
+            f"{number(times, 3 if times < _CLUSTERED else 2)} times" if times > 0 else "more than"
+        )
         clustering = f"it has {amount} the average clustering of {self.null}"
-        if not self.clustered:
-            return f"Not a small world: {clustering}, where one has {_CLUSTERED} times or more."
-        own, theirs, lattice = (
-            number(value, 3)
-            for value in (self.mean_distance, self.random_distance, self.lattice_distance)
-        )
-        distance, theirs, lattice = (
-            f"its mean distance of {own}",
-            f"theirs ({theirs})",
-            f"a lattice's ({lattice})",
-        )
-        if self.short:
+        distance = f"its mean distance of {number(self.mean_distance, 3)}"
+        theirs = f"theirs ({number(self.random_distance, 3)})"
+        lattice = f"a lattice's ({number(self.lattice_distance, 3)})"
+        if self.verdict == "small world":
             return f"A small world: {clustering}, and {distance} is nearer {theirs} than {lattice}."
+        classic = f"{number(self.clustering_over_density, 2)} times the average clustering"
         if self.verdict == "borderline":
+            against = []
+            if not self.clustered:
+                against.append(f"{clustering}, where one has {_CLUSTERED} times or more")
+            if not self.short:
+                against.append(f"by ratio, {distance} is no nearer {theirs} than {lattice}")
             return (
-                "A borderline small world, on which conventions disagree. Against random graphs "
-                f"alone, as Watts and Strogatz judged, it is one: {clustering}, and "
-                f"{self.distance_ratio:,.1f} times their distances. Placed between them and a "
-                f"lattice it is not: by ratio, {distance} is no nearer {theirs} than {lattice}, "
-                f"which is {self.lattice_distance / self.mean_distance:,.1f} times its own."
+                "A borderline small world, on which conventions disagree. As Watts and Strogatz "
+                f"judged, it is one: it has {classic} of a random graph of its density, and "
+                f"{self.distance_ratio:,.1f} times the distances of one with its degrees. By "
+                f"stricter tests it is not: {'; and '.join(against)}."
             )
-        return f"Not a small world: {clustering}, but {distance} is nearer {lattice} than {theirs}."
+        if self.clustered:
+            return (
+                f"Not a small world: {clustering}, but {distance} is nearer {lattice} than "
+                f"{theirs}."
+            )
+        if times > 1 and self.clustering_p_value <= LEVEL:
+            return f"Not a small world: {clustering}, where one has {_CLUSTERED} times or more."
+        denied = f"Not a small world: it is not significantly more clustered than {self.null}."
+        if not self.clustering_over_density >= _CLUSTERED:
+            return denied
+        return f"{denied} It does have {classic} of a random graph of its density."
 
     @property
     def method(self) -> str:
         """How the verdict was reached, for a paper."""
         return (
-            f"Against {counted(self.samples, 'degree-preserving random graph')}, a small world was "
+            f"Against {self.samples:,} {self.null}, a small world was "
             f"required to have significantly and at least {_CLUSTERED} times their average "
             "clustering, and a mean distance nearer, by ratio, to theirs than to that of a lattice "
             "of the same size, mean degree and local growth."
@@ -157,6 +177,7 @@ class SmallWorld(Result):
 def small_world(
     graph: GraphLike,
     *,
+    keep: Keep = (),
     samples: int | None = None,
     rng: Seed = None,
     executor: Executor | None = None,
@@ -171,6 +192,9 @@ def small_world(
     ----------
     graph : GraphLike
         The network. Direction and weights are ignored.
+    keep : str or sequence of str, optional
+        What the random graphs keep besides degrees; see `rewire`. With "groups", clustering counts
+        only beyond what the groups explain. With "triangles" there is no verdict.
     samples : int, optional
         Random graphs to draw. The default is 199, falling to 3 on millions of edges.
     rng : int or numpy.random.Generator, optional
@@ -199,7 +223,7 @@ def small_world(
     'small world'
     """
     graph, rng = prepared(with_sides(graph)), as_generator(rng)
-    null = Configuration.fit(graph)
+    null = Configuration(start=graph, keep=keep)
     work = max(_LEAST_VISITS, _PASSES * (graph.n_nodes + 2 * graph.n_edges))
     samples = null_count(null, samples, _PASSES * graph.n_edges)
     observed = _measure(DISTANCE_WORK, graph, rng)
@@ -222,21 +246,32 @@ def small_world_of(
     apart = lattice > random
     position = math.log(own / random) / math.log(lattice / random) if apart else math.nan
     short = own <= math.sqrt(random * max(random, lattice))
-    long = own > max((random + lattice) / 2, _NEVER_LONG * random)
-    large = clustering["observed"] >= _CLUSTERED * clustering["mean"] and clustering["observed"] > 0
-    clustered = large and _significant(clustering, graph.n_edges >= _NORMAL_EDGES)
+    long = own > max(random + _LONG * (lattice - random), _NEVER_LONG * random)
+    local, by_degrees = clustering["observed"], clustering["mean"]
+    significant = local > 0 and _significant(clustering, graph.n_edges >= NORMAL_EDGES)
+    large = local > 0 and local >= _CLUSTERED * by_degrees
+    over_density = ratio(local, density(graph))
+    clustered = significant and large
+    # Hubs leave little room to double the clustering of their random graphs.
+    high = local >= _HIGH_CLUSTERING and over_density >= _CLUSTERED
+    disputed = significant and high and local > NOTABLE * by_degrees
 
     because = None
     if math.isnan(own / random):
         because = "it has no distances to compare"
     elif graph.sides is not None:
         because = "a bipartite network has no triangles, so ask it of a projection"
-    elif len(giant) < _GIANT * np.count_nonzero(graph.degrees):
-        because = "it is in small pieces, and most of its nodes have no distance between them"
+    elif 2 * len(giant) <= np.count_nonzero(graph.degrees):
+        because = (
+            "it is in pieces, and most of its nodes have no distance between them, so ask it of "
+            "the largest component"
+        )
+    elif "triangles" in null.keep or "edges" in null.keep:
+        because = f"{null.description} have its clustering by construction"
     elif large and not clustered and samples < ENOUGH_TO_RANK:
         because = f"it takes {ENOUGH_TO_RANK} samples or more to test its clustering"
-    verdict: Verdict = "small world" if short else "borderline"
-    if because or long or not clustered:
+    verdict: Verdict = "small world" if clustered and short else "borderline"
+    if because or long or not (clustered or disputed):
         verdict = "undefined" if because else "not a small world"
     closer, further = (ratio(row["observed"], row["mean"]) for row in (clustering, distance))
     return SmallWorld(
@@ -246,6 +281,7 @@ def small_world_of(
         clustering_ratio=closer,
         clustering_range=_range(clustering),
         clustering_p_value=clustering["p_upper"],
+        clustering_over_density=over_density,
         distance_ratio=further,
         distance_range=_range(distance),
         mean_distance=own,
@@ -269,7 +305,7 @@ def _significant(row: Mapping[str, Any], normal: bool) -> bool:
     """With too few samples to rank, a `normal` value must pass Student's 99.9% limit."""
     if row["samples"] >= ENOUGH_TO_RANK:
         return bool(row["p_upper"] <= LEVEL)
-    return bool(normal and student_tail(row["z"], row["samples"]) <= 0.001)
+    return bool(normal and student_tail(row["z"], row["samples"]) <= STUDENT_LEVEL)
 
 
 def _range(row: Mapping[str, Any]) -> tuple[float, float]:

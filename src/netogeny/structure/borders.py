@@ -62,8 +62,6 @@ class Borders:
         The resolution at which the communities were found.
     count : int
         How many of them had three nodes or more, in the median fold.
-    in_pieces : bool
-        Whether no component holds most of the edges.
     """
 
     reading: Reading
@@ -73,7 +71,6 @@ class Borders:
     by_place: float = math.nan
     resolution: float = math.nan
     count: int = 0
-    in_pieces: bool = False
 
 
 class _Links(NamedTuple):
@@ -111,22 +108,33 @@ class _Scale(NamedTuple):
         return max(2 * self.resolution, (within - between) / math.log(within / between))
 
 
-def examine_borders(graph: Graph, weights: Floats | None, rng: np.random.Generator) -> Borders:
-    """Tell groups from local links in a simple graph, with one weight for each edge or none.
+class Core(NamedTuple):
+    """The part of a network that can show groups, and whether the whole is `in_pieces`."""
 
-    Two scales are examined, the coarsest that divides the graph and the one that best predicts
-    hidden edges. Groups at either are groups.
-    """
+    graph: Graph
+    weights: Floats | None
+    in_pieces: bool
+
+
+def core_of(graph: Graph, weights: Floats | None = None) -> Core:
+    """Give the 2-core of a simple graph without fragments: nothing predicts an edge of a tree."""
     if weights is not None:
         graph, weights = graph.with_edges_at(weights > 0), weights[weights > 0]
     piece = components(graph)
     ends = np.bincount(piece, graph.degrees, 1)
-    in_pieces = is_in_pieces(graph)
-    # Only the 2-core is tested, since nothing predicts a hidden edge of a tree.
     kept = (core_numbers(graph) >= 2) & (ends[piece] >= _FRAGMENT * ends.max())
     if weights is not None:
         weights = weights[kept[graph.edges].all(axis=1)]
-    graph = Graph(graph.n_nodes, graph.edges).subgraph(kept)
+    return Core(Graph(graph.n_nodes, graph.edges).subgraph(kept), weights, is_in_pieces(graph))
+
+
+def examine_borders(core: Core, rng: np.random.Generator) -> Borders:
+    """Tell groups from local links.
+
+    Two scales are examined, the coarsest that divides the graph and the one that best predicts
+    hidden edges. Groups at either are groups.
+    """
+    graph, weights, in_pieces = core
     if not graph.n_edges:
         return Borders("local")
     tails, heads = np.ascontiguousarray(graph.edges.T, np.intp)
@@ -212,9 +220,7 @@ def _judge(
     elif sharpness + _MARGIN * error < SHARP:
         reading = "local"
     count = int(np.median([(np.bincount(group) >= 3).sum() for group in scale.partitions]))
-    return Borders(
-        reading, sharpness, error, by_group, by_place, scale.resolution, count, in_pieces
-    )
+    return Borders(reading, sharpness, error, by_group, by_place, scale.resolution, count)
 
 
 def _assortativity(sums: Floats, repeats: float) -> tuple[float, float]:

@@ -5,38 +5,35 @@ from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from netogeny.core.export import series
 from netogeny.core.graph import Graph
-from netogeny.core.phrases import counted, number, p_value_text
+from netogeny.core.phrases import number, p_value_text
 from netogeny.core.result import Result
 from netogeny.core.seeds import as_generator
 from netogeny.core.significance import LEVEL, standing
 from netogeny.core.types import Array, Floats, GraphLike, Int32s, Seed
 from netogeny.measures.communities import best_modularity, communities, modularity
-from netogeny.measures.connectivity import components
 from netogeny.measures.node_values import display_names
 from netogeny.measures.projection import with_sides
 from netogeny.measures.weighted_adjacency import edge_weights, weighted_simple
 from netogeny.models.rewiring.constraints import Keep
 from netogeny.models.static.configuration import Configuration
 from netogeny.nulls.degree_nulls import ENOUGH_TO_RANK, measure_nulls, null_count, p_values
-from netogeny.structure.borders import SHARP, Borders, examine_borders, is_in_pieces
+from netogeny.structure.borders import Borders, core_of, examine_borders
+from netogeny.structure.bottlenecks import NARROW, Bottleneck, narrowest_bottleneck
+from netogeny.structure.community_sentences import Verdict, finding
 
 if TYPE_CHECKING:
     import polars as pl
-
-Verdict = Literal["strong", "weak", "local", "inconclusive", "negligible", "none"]
 
 # On a large network any excess of modularity is significant. These conventions say when it matters.
 _NOTABLE, _STRONG = 0.03, 0.1
 # Rows of the table of the largest communities.
 _GROUPS_LISTED = 10
-# Counts of groups within this factor of each other are not worth telling apart in a finding.
-_SAME_COUNT = 1.5
 
 
 @dataclass(frozen=True)
@@ -48,12 +45,12 @@ class CommunityStructure(Result):
     finding, method : str
         The answer in a few sentences, and how it was reached.
     verdict : {"strong", "weak", "local", "inconclusive", "negligible", "none"}
-        "none" unless `p_value` is at most 0.05. Then, if `sharpness` is clearly above 0.5, the
-        communities are groups: "strong" for an `excess` of 0.1 or more, and otherwise "weak".
-        If it is clearly below, or the network is a forest, links are merely "local". If neither
-        is clear, the verdict is "inconclusive". "negligible" replaces these where `excess` is
-        under 0.03, unless groups within a component predict hidden edges with `by_group` of 0.03
-        or more.
+        "none" unless `p_value` is at most 0.05. Then, if `sharpness` is clearly above 0.5 or
+        `narrowness` is 4 or more, there are groups: "strong" for an `excess` of 0.1 or more, and
+        otherwise "weak". If both are clearly lower, or the network is a forest, links are merely
+        "local". Otherwise the verdict is "inconclusive". "negligible" replaces these where
+        `excess` is under 0.03, unless groups within a component predict hidden edges with
+        `by_group` of 0.03 or more.
     significant : bool
         Whether the verdict is "weak" or "strong".
     communities, isolated_nodes : int
@@ -70,6 +67,9 @@ class CommunityStructure(Result):
         communities do not predict hidden edges.
     by_group, by_place : float
         The assortativity of hidden edges by community, and by half of a community.
+    narrowness : float
+        How many times as many local edges it takes to cut into groups as between them: at most 1
+        in a lattice. It is measured only if the borders are not sharp, and is otherwise NaN.
     samples : int
         The number of random graphs.
     resolution : float
@@ -110,6 +110,7 @@ class CommunityStructure(Result):
     sharpness_error: float
     by_group: float
     by_place: float
+    narrowness: float
     samples: int
     resolution: float
     largest: "pl.DataFrame"
@@ -140,8 +141,9 @@ def community_structure(
 
     Their modularity must exceed that of random graphs with the same degrees [1]_. A lattice
     passes that test too, so their borders must also be sharp: a node's community must predict
-    its hidden edges at least twice as well as its place within the community does. Direction is
-    ignored. Takes close to O(samples * (n + E)) time.
+    its hidden edges at least twice as well as its place within the community does. Groups
+    that are themselves laid out in space fail that, and count if only a bottleneck joins them.
+    Direction is ignored. Takes close to O(samples * (n + E)) time.
 
     Parameters
     ----------
@@ -200,7 +202,7 @@ def judge_communities(
     partition: Int32s,
     nulls: Sequence[float],
     *,
-    null: Configuration | None = None,
+    null: Configuration,
     weight: str | None = None,
     resolution: float = 1.0,
     rng: Seed = 0,
@@ -212,21 +214,22 @@ def judge_communities(
     excess = observed - among.mean
     p = float(p_values([observed], simulated[:, None], added_variance=1e-12, two_sided=False)[0])
     weights = None if weight is None else edge_weights(graph, weight)
-    borders = Borders("inconclusive")
     verdict: Verdict = "none"
+    borders, bottleneck = Borders("inconclusive"), None
     if p <= LEVEL:
-        borders = examine_borders(graph, weights, as_generator(rng))
-        verdict = _verdict(excess, borders)
+        verdict, borders, bottleneck = _examined(graph, weights, excess, as_generator(rng))
     links = graph if weights is None else graph.with_edges_at(weights > 0)
     isolated = int(np.count_nonzero(links.degrees == 0))
     count = int(partition.max(initial=-1)) + 1 - isolated
-    against = (null or Configuration(start=graph)).description
+    against = null.description
     ranked = len(nulls) >= ENOUGH_TO_RANK
     chance = p_value_text(p, len(nulls)) if ranked else f"p = {number(p, 2)}"
     name = "modularity" if weight is None else "weighted modularity"
     scores = f"{name} {observed:z.2f}, against {among.mean:z.2f} in {against} ({chance})"
     return CommunityStructure(
-        finding=_finding(verdict, links, partition, resolution, scores, borders),
+        finding=finding(verdict, links, partition, resolution, scores, borders, bottleneck)
+        + " That is to be expected, since those networks keep its groups."
+        * ("groups" in null.keep and verdict in ("none", "negligible")),
         verdict=verdict,
         significant=verdict in ("strong", "weak"),
         communities=count,
@@ -241,6 +244,7 @@ def judge_communities(
         sharpness_error=borders.error,
         by_group=borders.by_group,
         by_place=borders.by_place,
+        narrowness=math.nan if bottleneck is None else bottleneck.narrowness,
         samples=len(nulls),
         resolution=float(resolution),
         largest=_largest(graph, weights, partition, count),
@@ -249,7 +253,8 @@ def judge_communities(
             f"their {name} was compared with that found in the same way in {len(nulls):,} "
             f"{against} (one-sided {'Monte Carlo test' if ranked else 't-test, as there were few'}"
             "). They were taken as groups only if, in tenfold cross-validation, edges were at "
-            "least twice as assortative by community as by spectral half of a community."
+            "least twice as assortative by community as by spectral half of a community, or if "
+            f"cutting into them took {NARROW} times as many local edges as cutting between them."
         ),
         partition=partition,
         labels=graph.names,
@@ -257,82 +262,24 @@ def judge_communities(
     )
 
 
-def _verdict(excess: float, borders: Borders) -> Verdict:
-    if borders.reading != "groups":
-        return borders.reading if excess >= _NOTABLE else "negligible"
+def _examined(
+    graph: Graph, weights: Floats | None, excess: float, rng: np.random.Generator
+) -> tuple[Verdict, Borders, Bottleneck | None]:
+    """Judge a significant `excess` of modularity by the borders, and else by any bottleneck."""
+    core = core_of(graph, weights)
+    borders, bottleneck = examine_borders(core, rng), None
+    reading = borders.reading
     # A few sparse groups can be plain on hidden edges, with hardly more modularity than noise.
     # Separate pieces always are, so for them only the excess counts.
-    if excess < _NOTABLE and (borders.in_pieces or borders.by_group < _NOTABLE):
-        return "negligible"
-    return "strong" if excess >= _STRONG else "weak"
-
-
-def _finding(
-    verdict: Verdict,
-    graph: Graph,
-    partition: Int32s,
-    resolution: float,
-    scores: str,
-    borders: Borders,
-) -> str:
-    """Put the verdict in words. `scores` compares the modularity with that of the nulls."""
-    piece, ends = components(graph), np.bincount(partition, graph.degrees)
-    count, pieces = int(np.count_nonzero(ends)), np.count_nonzero(np.bincount(piece) > 1)
-    sharpness = f"sharpness {borders.sharpness:z.2f} ± {borders.error:.2f}"
-    measured = not math.isnan(borders.sharpness)
-    if not count:
-        return "The network has no edges, and so no communities."
-    main = np.count_nonzero(np.bincount(partition[piece == 0]))
-    if verdict in ("strong", "weak"):
-        opening = f"The network has {verdict} community structure"
-        if (borders.resolution > resolution and borders.count > _SAME_COUNT * count) or (
-            borders.resolution < resolution and _SAME_COUNT * borders.count < main
-        ):
-            return (
-                f"{opening}: about {borders.count:,} groups with sharp borders ({sharpness}), at "
-                f"resolution {number(borders.resolution, 2)}. The partition given, at resolution "
-                f"{resolution:g}, has {counted(count, 'community', 'communities')} and {scores}."
-            )
-        groups = counted(count, "group")
-        if pieces == count > 1:
-            groups += ", each a separate component,"
-        elif pieces > 1:
-            groups += f" ({main:,} of them in its largest component)"
-        return f"{opening}: {groups} with sharp borders ({sharpness}) and {scores}."
-    if verdict == "local" and measured:
-        return (
-            f"Links are local, but no groups with sharp borders were found. The best split has "
-            f"{scores}, but its communities readily divide further ({sharpness}, where groups "
-            f"exceed {SHARP}). Space or triadic closure can do this, and so can groups that "
-            "overlap, nest or are themselves spatial."
-        )
-    if pieces > 1 and (pieces == count or is_in_pieces(graph)):
-        falls = (
-            f"its edges fall into {pieces:,} separate pieces, which raise its modularity whatever "
-            "made them"
-        )
-        if main > 1 and verdict == "inconclusive":
-            return (
-                f"It is unclear whether the network has groups, as {falls}. It has {scores}. The "
-                f"largest piece, of {np.count_nonzero(piece == 0):,} nodes, divides into {main:,} "
-                "communities: test that piece alone."
-            )
-        return f"No groups are shown, as {falls}: {scores}."
-    if count == 1:
-        return "There are no communities: no split was found that beats the whole as one group."
-    if verdict == "none":
-        return f"There is no evidence of communities: the best split found has {scores}."
-    if verdict == "negligible":
-        return f"The best split found is too close to chance to show groups: {scores}."
-    if verdict == "local":
-        return f"The network is tree-like, so its communities are branches, not groups: {scores}."
-    doubt = "its communities do not clearly predict edges that were hidden from the search"
-    if measured:
-        doubt = f"its borders may be sharp or blurred ({sharpness}; groups clearly exceed {SHARP})"
-    return (
-        "The network divides better than by chance, but it is unclear whether it has groups or "
-        f"only local links. The best split has {scores}, but {doubt}."
-    )
+    plain = reading == "groups" and borders.by_group >= _NOTABLE and not core.in_pieces
+    if excess < _NOTABLE and not plain:
+        return "negligible", borders, None
+    if reading != "groups" and core.graph.n_edges:
+        bottleneck = narrowest_bottleneck(core.graph, core.weights, rng)
+        reading = reading if bottleneck.reading == "local" else bottleneck.reading
+    if reading != "groups":
+        return reading, borders, bottleneck
+    return "strong" if excess >= _STRONG else "weak", borders, bottleneck
 
 
 def _largest(graph: Graph, weights: Floats | None, partition: Int32s, count: int) -> "pl.DataFrame":

@@ -21,7 +21,7 @@ from netogeny.io.convert import as_graph
 from netogeny.measures.node_values import NodeValues, categories, is_known, node_values
 from netogeny.models.rewiring.constraints import Keep
 from netogeny.models.static.configuration import Configuration
-from netogeny.nulls.degree_nulls import measure_nulls, null_count
+from netogeny.nulls.degree_nulls import ENOUGH_FOR_TWO_SIDES, measure_nulls, null_count
 from netogeny.structure.attributes import Kind, as_numbers, kind_of, telling_attributes, with_dates
 
 if TYPE_CHECKING:
@@ -29,7 +29,6 @@ if TYPE_CHECKING:
 
 Verdict = Literal["strong", "moderate", "weak", "none", "heterophily", "undefined"]
 
-_ENOUGH_TO_RANK = 39  # Fewer samples cannot give a two-sided Monte Carlo p-value of 0.05.
 _MODERATE, _STRONG = 0.1, 0.3  # Conventions for the excess of assortativity over chance.
 _MOST_ROWS, _BINS = 1000, 12  # Of the table, for categories and for numbers.
 # What sentences call values that were given without a name.
@@ -204,7 +203,7 @@ def judge_homophily(values: Attribute, drawn: Sequence[float], null: Configurati
         expected = squares + among.mean * (1 - squares)
     else:
         table, same, expected = _by_value(edges, k[used], values.x[used]), math.nan, math.nan
-    ranked = among.samples >= _ENOUGH_TO_RANK or not among.sd > 0
+    ranked = among.samples >= ENOUGH_FOR_TWO_SIDES or not among.sd > 0
     p = among.p_value if ranked else float(2 * student_tail(abs(among.z), among.samples))
     because = _undefined_because(among, len(edges), null)
     verdict = "undefined" if because else _verdict(among.observed - among.mean, p)

@@ -22,20 +22,14 @@ from netogeny.measures.subgraphs.motifs import SHAPES, motif_work, motifs
 from netogeny.measures.subgraphs.triads import CONNECTED_TRIADS, TRIADS, triad_census
 from netogeny.models.rewiring.constraints import Keep
 from netogeny.models.static.configuration import Configuration
-from netogeny.nulls.degree_nulls import (
-    ENOUGH_TO_RANK,
-    measure_nulls,
-    null_count,
-    p_values,
-)
+from netogeny.nulls.degree_nulls import ENOUGH_TO_RANK, NOTABLE, measure_nulls, null_count, p_values
+from netogeny.nulls.standings import described_test
 
 if TYPE_CHECKING:
     import polars as pl
 
 # The most steps of `motif_work` that one graph gets by default: about three seconds.
 _MOST_STEPS = 3e9
-# A count within this factor of the nulls' may be significant, but is not worth a sentence.
-_NOTABLE = 1.1
 # The names in a sentence that are not the motif's own with an "s".
 _PLURALS = {
     "030T": "feed-forward loops",
@@ -154,7 +148,7 @@ def motif_profile(
     null = Configuration(start=graph, keep="mutual" if keep is None else keep)
     samples = null_count(null, samples, motif_work(graph, cliques=size == 4))
     nulls = measure_nulls(null, partial(motif_counts, size=size), samples, rng, executor)
-    return judge_motifs(graph, motif_counts(graph, size=size), nulls, null)
+    return judge_motifs(motif_counts(graph, size=size), nulls, null)
 
 
 def affordable_size(graph: Graph, steps: float = _MOST_STEPS) -> int:
@@ -174,18 +168,13 @@ def motif_counts(graph: Graph, *, size: int, rng: Seed = None) -> dict[str, int]
 
 
 def judge_motifs(
-    graph: Graph,
     observed: Mapping[str, int],
     nulls: Sequence[Mapping[str, int]],
-    null: Configuration | None = None,
+    null: Configuration,
 ) -> MotifProfile:
-    """Hold the `motif_counts` of a network against those of two or more samples of `null`.
-
-    By default the null keeps only the degrees.
-    """
+    """Hold the `motif_counts` of a network against those of two or more samples of `null`."""
     import polars as pl
 
-    null = null or Configuration(start=graph)
     # Subtracted as integers, since a float cannot tell apart the star counts of a large hub.
     gaps = np.array([[one[name] - observed[name] for name in observed] for one in nulls], float)
     corrected = p_values(np.zeros(len(observed)), gaps, added_variance=1, two_sided=True)
@@ -209,8 +198,8 @@ def judge_motifs(
         )
     significant = [row for row in rows if row["p_value"] <= LEVEL]
     significant.sort(key=lambda row: -abs(math.log((row["count"] + 1) / (row["null_mean"] + 1))))
-    more = [row for row in significant if row["count"] > _NOTABLE * row["null_mean"]]
-    fewer = [row for row in significant if _NOTABLE * row["count"] < row["null_mean"]]
+    more = [row for row in significant if row["count"] > NOTABLE * row["null_mean"]]
+    fewer = [row for row in significant if NOTABLE * row["count"] < row["null_mean"]]
     directed, size = "021D" in observed, 4 if "clique" in observed else 3
     finding = _finding(more, fewer, len(significant), size, len(nulls), null.description)
     method = _method(null.description, directed, size, len(nulls))
@@ -264,11 +253,7 @@ def _method(nulls: str, directed: bool, size: int, samples: int) -> str:
     counted = "The 13 connected directed triads"
     if not directed:
         counted = f"Connected induced subgraphs of three {'and four ' if size == 4 else ''}nodes"
-    test = "Monte Carlo tests, corrected for their number by the largest standard score"
-    if samples < ENOUGH_TO_RANK:
-        test = "t-tests, as there were few, with Bonferroni's correction"
     against = f"{samples:,} {'directed ' if directed else ''}{nulls}"
     left_out = "" if directed or size == 4 else " Subgraphs of four nodes were not counted."
-    return (
-        f"{counted} were counted exactly and compared with {against} (two-sided {test}).{left_out}"
-    )
+    test = described_test(samples)
+    return f"{counted} were counted exactly and compared with {against} ({test}).{left_out}"

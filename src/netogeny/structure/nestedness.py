@@ -21,6 +21,7 @@ from netogeny.core.significance import ratio
 from netogeny.core.types import GraphLike, Int32s, Int64s, Seed
 from netogeny.measures.projection import find_sides, with_sides
 from netogeny.measures.registry import register_measure
+from netogeny.models.rewiring.constraints import Keep, kept_text
 from netogeny.models.static.configuration import Configuration
 from netogeny.nulls.degree_nulls import measure_nulls, null_count
 from netogeny.nulls.standings import ROUNDING, described_test, null_columns
@@ -74,6 +75,7 @@ class Nestedness(Result):
 def nestedness(
     graph: GraphLike,
     *,
+    keep: Keep = (),
     samples: int | None = None,
     rng: Seed = None,
     executor: Executor | None = None,
@@ -91,6 +93,8 @@ def nestedness(
     graph : Graph or graph-like
         A bipartite network; see `project` for how its sides are found. Repeated edges, direction
         and weights are ignored.
+    keep : str or sequence of str, optional
+        What the second null keeps besides degrees; see `rewire`.
     samples : int, optional
         Random networks of each kind: by default 199, falling to 3 on millions of edges.
     rng : int or numpy.random.Generator, optional
@@ -127,7 +131,7 @@ def nestedness(
     import polars as pl
 
     graph, shape = _two_mode(graph)
-    null = Configuration(start=graph)
+    null = Configuration(start=graph, keep=keep)
     samples = null_count(null, samples)
     first, second = as_generator(rng).spawn(2)
     scattered = partial(_nodf_at_random, shape, graph.n_edges)
@@ -138,14 +142,15 @@ def nestedness(
     ]
     observed = _nodf(graph.edges, shape)
     columns = null_columns([observed] * 2, np.transpose(nulls), ROUNDING)
+    kept = kept_text(null.keep)
     table = pl.DataFrame(
-        {"null": ["same density", "same degrees"], "observed": observed, **columns}
+        {"null": ["same density", f"same {kept}"], "observed": observed, **columns}
     )
     method = (
         f"Nestedness (NODF) was compared with {samples:,} random bipartite networks with the same "
-        f"number of edges, and as many with the same degrees ({described_test(samples)})."
+        f"number of edges, and as many with the same {kept} ({described_test(samples)})."
     )
-    finding = _finding(observed, *table.iter_rows(named=True))
+    finding = _finding(observed, kept, *table.iter_rows(named=True))
     return Nestedness(finding, observed, table, shape, _sorted_cells(graph), samples, method)
 
 
@@ -203,27 +208,27 @@ def _sorted_cells(graph: Graph) -> Int64s:
     return place[np.where(sides[graph.edges[:, :1]], graph.edges[:, ::-1], graph.edges)]
 
 
-def _finding(observed: float, density: dict[str, Any], degrees: dict[str, Any]) -> str:
+def _finding(observed: float, kept: str, density: dict[str, Any], degrees: dict[str, Any]) -> str:
     relations = {"higher": "more nested than", "lower": "less nested than"}
     opening = (
         f"The network is {relations.get(density['verdict'], 'not clearly more nested than')} "
         f"random ones of the same density (NODF {number(observed, 3)} against "
         f"{number(density['null_mean'], 3)})"
     )
-    theirs = f"random networks with the same degrees ({number(degrees['null_mean'], 3)})"
+    theirs = f"random networks with the same {kept} ({number(degrees['null_mean'], 3)})"
     if degrees["verdict"] == density["verdict"] == "higher":
         explained = ratio(
             *(value - density["null_mean"] for value in (degrees["null_mean"], observed))
         )
         share = (
-            f"Its degrees explain {percent(explained)} of that, but it" if explained > 0 else "It"
+            f"Its {kept} explain {percent(explained)} of that, but it" if explained > 0 else "It"
         )
         return f"{opening}. {share} is also more nested than {theirs}."
     if degrees["verdict"] in relations:
         link = "and" if degrees["verdict"] == density["verdict"] else "but"
         return f"{opening}, {link} {relations[degrees['verdict']]} {theirs}."
     if density["verdict"] in relations:
-        return f"{opening}, but its degrees explain that: it does not clearly differ from {theirs}."
+        return f"{opening}, but its {kept} explain that: it does not clearly differ from {theirs}."
     return f"{opening}, or than {theirs}."
 
 

@@ -19,7 +19,7 @@ from netogeny.measures.projection import with_sides
 from netogeny.measures.registry import register_measure
 from netogeny.models.rewiring.constraints import Keep
 from netogeny.models.static.configuration import Configuration
-from netogeny.nulls.degree_nulls import ENOUGH_TO_RANK, measure_nulls, null_count
+from netogeny.nulls.degree_nulls import ENOUGH_TO_RANK, NOTABLE, measure_nulls, null_count
 from netogeny.nulls.standings import described_test, null_columns
 
 if TYPE_CHECKING:
@@ -29,8 +29,6 @@ if TYPE_CHECKING:
 _LARGEST_CLUB = 0.2
 # The registered measure is of the club that holds this share of the linked nodes.
 _USUAL_CLUB = 0.05
-# A count within this factor of the nulls' may be significant, but is not worth a name.
-_NOTABLE = 1.1
 # By convention, a node is called a hub from this many times the mean degree.
 _HUB = 2
 
@@ -139,7 +137,7 @@ def rich_club(
     null = Configuration(start=graph, keep=keep)
     count = partial(club_edges, sizes=sizes)
     nulls = measure_nulls(null, count, null_count(null, samples), rng, executor)
-    return judge_rich_club(graph, nulls, null.description)
+    return judge_rich_club(nulls, null)
 
 
 def club_sizes(graph: Graph) -> Int64s:
@@ -158,10 +156,11 @@ def club_edges(graph: Graph, sizes: Int64s, rng: Seed = None) -> Int64s:
     return np.bincount(joins_at, minlength=graph.n_nodes + 1).cumsum()[sizes]
 
 
-def judge_rich_club(graph: Graph, nulls: Sequence[Int64s], against: str) -> RichClub:
-    """Hold a simple graph against the `club_edges` of two or more nulls, described as `against`."""
+def judge_rich_club(nulls: Sequence[Int64s], model: Configuration) -> RichClub:
+    """Hold the network of a `model` against the `club_edges` of two or more of its samples."""
     import polars as pl
 
+    graph, against = model.start, model.description
     sizes = club_sizes(graph)
     edges, pairs = club_edges(graph, sizes), np.where(sizes > 1, sizes * (sizes - 1) / 2, np.nan)
     tested = sizes <= _LARGEST_CLUB * sizes[0]
@@ -173,13 +172,15 @@ def judge_rich_club(graph: Graph, nulls: Sequence[Int64s], against: str) -> Rich
         row | {"expected": expected}
         for row, expected in zip(table.iter_rows(named=True), np.mean(nulls, axis=0), strict=True)
     ]
-    more = [r for r in rows if r["verdict"] == "higher" and r["edges"] > _NOTABLE * r["expected"]]
-    fewer = [r for r in rows if r["verdict"] == "lower" and _NOTABLE * r["edges"] < r["expected"]]
+    more = [r for r in rows if r["verdict"] == "higher" and r["edges"] > NOTABLE * r["expected"]]
+    fewer = [r for r in rows if r["verdict"] == "lower" and NOTABLE * r["edges"] < r["expected"]]
     rich, apart = (max(found, key=_deviance, default=None) for found in (more, fewer))
     members = _by_falling_degree(graph)[: rich["nodes"] if rich else 0]
     verdicts, mean = {row["verdict"] for row in rows}, 2 * graph.n_edges / sizes[0]
     return RichClub(
-        finding=_finding(rich, apart, verdicts, len(nulls), against, mean),
+        finding=_finding(rich, apart, verdicts, len(nulls), against, mean)
+        + " That is so by construction, since degree mixing fixes the edges of every club."
+        * ("mixing" in model.keep and verdicts != {"untested"}),
         verdict=("mixed" if apart else "rich club") if rich else "hubs apart" if apart else "none",
         table=table,
         members=tuple(graph.names[members].tolist()),

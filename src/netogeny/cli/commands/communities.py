@@ -36,7 +36,7 @@ def communities(
     result = community_structure(
         graph,
         weight="weight" if weighted else None,
-        keep=keep or (),
+        keep=keep,
         samples=samples,
         resolution=resolution,
         rng=common.rng,

@@ -33,7 +33,5 @@ def homophily(
     from netogeny.structure.homophily import homophily as test
 
     graph = load(source, reading, common)
-    result = test(
-        graph, attribute, kind=kind, keep=keep or (), permutations=permutations, rng=common.rng
-    )
+    result = test(graph, attribute, kind=kind, keep=keep, permutations=permutations, rng=common.rng)
     common.emit(result, output)

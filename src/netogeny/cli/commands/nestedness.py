@@ -1,3 +1,4 @@
+from netogeny.cli.commands.rewire import KeepOption
 from netogeny.cli.common import Common, Count, Output
 from netogeny.cli.source import Reading, Source, load
 
@@ -6,6 +7,7 @@ def nestedness(
     source: Source,
     /,
     *,
+    keep: KeepOption = None,
     samples: Count | None = None,
     output: Output = None,
     reading: Reading = Reading(),
@@ -23,5 +25,5 @@ def nestedness(
     from netogeny.structure.nestedness import nestedness as test
 
     graph = load(source, reading, common)
-    result = test(graph, samples=samples, rng=common.rng)
+    result = test(graph, keep=keep, samples=samples, rng=common.rng)
     common.emit(result, output)

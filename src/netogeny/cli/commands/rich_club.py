@@ -25,5 +25,5 @@ def rich_club(
     from netogeny.structure.rich_club import rich_club as test
 
     graph = load(source, reading, common)
-    result = test(graph, keep=keep or (), samples=samples, rng=common.rng)
+    result = test(graph, keep=keep, samples=samples, rng=common.rng)
     common.emit(result, output)

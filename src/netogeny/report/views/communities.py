@@ -31,12 +31,16 @@ def _communities(found: CommunityStructure) -> Section:
             "In a true group, a node's place says little of whom it links to. In a lattice it says "
             "as much as the community does. The error bar is one standard error."
         )
-        figures.insert(0, Figure(partial(border_sharpness, found), caption))
+        # Borders lead the page unless a bottleneck, and not they, showed the groups.
+        place = int(found.significant and not math.isnan(found.narrowness))
+        figures.insert(place, Figure(partial(border_sharpness, found), caption))
         facts |= {
             "hidden edges' assortativity by community": f"{found.by_group:.2f}",
             "and by half of a community": f"{found.by_place:z.2f}",
             "sharpness of borders": with_error(found.sharpness, found.sharpness_error),
         }
+    if not math.isnan(found.narrowness):
+        facts["narrowest bottleneck (1 in a lattice)"] = number(found.narrowness, 2)
     largest = Table(
         ["community", "nodes", "links staying inside", "best-connected node"],
         [(i, nodes, f"{inside:.0%}", hub) for i, nodes, inside, _, hub in found.largest.rows()],

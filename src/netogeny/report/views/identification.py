@@ -5,6 +5,7 @@ from functools import partial
 from netogeny.core.phrases import listed, number
 from netogeny.mechanisms.adequacy import Candidate
 from netogeny.mechanisms.ranking import Identification
+from netogeny.nulls.degree_nulls import ENOUGH_FOR_TWO_SIDES
 from netogeny.report.blocks import Block, Facts, Figure, Section, Table, Text, layout
 from netogeny.report.plots.identification import feature_map
 
@@ -75,7 +76,7 @@ def _features(candidate: Candidate) -> Table:
         )
         for c in candidate.checks
     ]
-    spread = "95% of simulations" if candidate.samples >= 39 else "range of simulations"
+    spread = f"{'95%' if candidate.samples >= ENOUGH_FOR_TWO_SIDES else 'range'} of simulations"
     return Table(
         ["feature", "observed", "model", spread, "z"],
         rows,

@@ -16,14 +16,15 @@ def _small_world(world: SmallWorld) -> Section:
         return Section("Small world", [finding])
     meaning = "A small world's mean distance is nearer a random graph's than a lattice's."
     if not world.clustered:
-        meaning += " It must also be clustered, which this network is not."
+        meaning += " It must also have twice the clustering of the random graphs."
     figure = Figure(partial(distance_scale, world), meaning, size=(5.0, 2.2))
     rows = [
         ("clustering over random", world.clustering_ratio, span(world.clustering_range), "≥ 2"),
+        ("clustering over density", world.clustering_over_density, "", "≥ 2"),
         ("distance over random", world.distance_ratio, span(world.distance_range), ""),
         ("sigma, the quotient of these", world.sigma, "", "> 1, as has a lattice"),
         ("position by ratio", world.position, "", "< 0.5"),
-        ("position by difference", world.linear_position, "", "< 0.5"),
+        ("position by difference", world.linear_position, "", "< 0.57"),
     ]
     caption = (
         f"Positions place the mean distance between {world.samples:,} {world.null} (0) and a "
