@@ -55,7 +55,9 @@ FUNCTIONS = {
     "direction_structure": lambda g: ng.direction_structure(with_direction(g), rng=1),
     "nestedness": lambda g: ng.nestedness(with_two_modes(g), rng=1),
     "survey": lambda g: ng.survey([g, replace(g)], rng=1),
-    "Recipe": lambda g: ng.Recipe(n=g.n_nodes, preference=1, nearness=3, closure=0.3).sample(rng=1),
+    "Recipe": lambda g: ng.Recipe(n=g.n_nodes, preference=1, nearness=0.5, closure=0.3).sample(
+        rng=1
+    ),
     "drawing": lambda g: ng.draw(g).to_html(),
     "to_networkx": ng.Graph.to_networkx,
 }

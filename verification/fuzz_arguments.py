@@ -1,7 +1,7 @@
 """Give each argument of each function of a network, and of each model, odd values in turn.
 
-A call must answer, or raise a ValueError or TypeError on purpose, within `--patience` seconds.
-Findings are those of fuzz_functions.py. The process is held to 4 GB, so this needs Linux.
+Within `--patience` seconds a call must answer, raise a ValueError on purpose, or refuse a type or a
+path. Findings are those of fuzz_functions.py. The process is held to 4 GB, so this needs Linux.
 """
 
 import argparse
@@ -10,6 +10,7 @@ import math
 import os
 import resource
 import signal
+import tempfile
 import warnings
 from functools import partial
 
@@ -77,6 +78,7 @@ if __name__ == "__main__":
     resource.setrlimit(resource.RLIMIT_DATA, (4 * 10**9,) * 2)
     signal.signal(signal.SIGPROF, too_slow)
     warnings.simplefilter("error")
+    os.chdir((scratch := tempfile.TemporaryDirectory()).name)  # Some options name a file to write.
     for name, function, arguments, usual, options in subjects():
         for option in options if name in (given.names or [name]) else ():
             faults = {}
@@ -88,5 +90,6 @@ if __name__ == "__main__":
             for found in faults.keys() - {None, REFUSED}:
                 findings += 1
                 print(f"{name}({option}=) with {faults[found]}: {found}", flush=True)
+    scratch.cleanup()
     print(f"{count:,} calls, {findings} findings")
     raise SystemExit(bool(findings))

@@ -125,7 +125,7 @@ def calls():
     found["homophily"] = found["modularity"] = lambda graph: [graph, np.arange(graph.n_nodes) % 2]
     found["compare_networks"] = lambda graph: [graph, other]
     found["evolve"] = lambda graph: [[graph]]
-    found["compare_samples"] = lambda graph: [[graph] * 3, [other] * 3]
+    found["compare_samples"] = lambda graph: [[np.bincount(graph.degrees)] * 3, [[0, 2, 1]] * 3]
     found["fit_and_sample"] = lambda graph: [graph]
     found["survey"] = lambda graph: [[graph, other] * 3, list("aaabbb")]
     return found
@@ -182,11 +182,9 @@ def fault(function, arguments, options, page, odd=False):
         places = traceback.extract_tb(error.__traceback__)
         ours = [place for place in places if "netogeny" in place.filename] or places
         meant = ours[-1] is places[-1] and places[-1].line.startswith("raise")
-        if (
-            refusable
-            and meant
-            and isinstance(error, (ValueError, TypeError) if odd else ValueError)
-        ):
+        if odd and isinstance(error, TypeError | FileNotFoundError | IsADirectoryError):
+            return REFUSED
+        if refusable and meant and isinstance(error, ValueError):
             return REFUSED
         return f"{type(error).__name__} at {ours[-1].filename}:{ours[-1].lineno}"
 

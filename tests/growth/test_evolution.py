@@ -176,3 +176,10 @@ def test_a_history_that_is_only_the_order_of_a_file_says_so(function):
 
 def test_a_network_whose_only_edge_is_a_loop_is_plotted_without_a_log_axis():
     assert ng.plots.evolution(ng.evolve([(0, 0)])).get_xscale() == "linear"
+
+
+def test_endless_times_and_cohorts_are_refused():
+    with pytest.raises(ValueError, match="at must be numbers"):
+        ng.evolve("ba:n=20,m=2", at=[float("inf")])
+    with pytest.raises(ValueError, match="cohorts must be an integer"):
+        ng.degree_by_age("ba:n=20,m=2", cohorts=10**18)

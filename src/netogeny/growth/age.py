@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 # The default number of birth cohorts: about as many points as one plot shows clearly.
 COHORTS = 25
+# As many as a study can ask for. More are taken for a slip.
+_MOST_COHORTS = 10**6
 # The moments at which degrees are followed, enough for a smooth curve.
 _POINTS = 200
 
@@ -131,7 +133,7 @@ def degree_by_age(
     if not runs.first.n_nodes:
         raise NotApplicableError("the network has no nodes")
     steps, theory = ageing(runs.first), runs.theory
-    stops = cohort_stops(steps, Whole(2)("cohorts", cohorts))
+    stops = cohort_stops(steps, Whole(2, _MOST_COHORTS)("cohorts", cohorts))
     chosen, grid = _chosen(steps.graph, nodes), steps.spaced(_POINTS)
     ages = elapsed(grid.times, steps.times[0])
     found = runs.map(partial(_one_run, chosen, grid.times, ages), steps.graph.n_nodes, executor)

@@ -63,7 +63,8 @@ def parse_times(given: ArrayLike, like: Array, name: str = "at") -> Array:
     if ticks and times.dtype.kind == "M" and not np.isnat(times).any():
         times = times.astype("M8[s]").astype(np.int64) * ticks
     kinds = like.dtype.kind if dated else "iuf"
-    if times.ndim != 1 or not times.size or times.dtype.kind not in kinds or np.isnan(times).any():
+    listed = times.ndim == 1 and times.size > 0
+    if not (listed and times.dtype.kind in kinds and np.isfinite(times).all()):
         wanted = "dates such as 2004-06-30" if dated else "numbers"
         raise ValueError(f"{name} must be {wanted}, as the network's times are; got {given!s}")
     return times
