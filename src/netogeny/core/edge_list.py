@@ -1,6 +1,6 @@
 """The arrays that a graph is made of, and the checks that kernels rely on."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Self
 
@@ -14,6 +14,55 @@ from netogeny.core.provenance import Provenance
 from netogeny.core.types import Array, Bools, Int32s
 
 
+class LazyLabels:
+    """Text labels that `spell` makes from `ids` when they are first asked for.
+
+    Making a Python string for each node takes as long as reading the file, and few measures look
+    at the labels.
+    """
+
+    dtype = np.dtype(object)
+
+    def __init__(self, ids: Any, spell: Callable[[Any], Array]) -> None:
+        self.ids, self._spell = ids, spell
+        self._array: Array | None = None
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, nodes: slice | Array) -> "Labels":
+        if self._array is not None:
+            return self._array[nodes]
+        return LazyLabels(self.ids[nodes], self._spell)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+        if self._array is None:
+            self._array = frozen(self._spell(self.ids))
+        return np.array(self._array, dtype, copy=copy)
+
+    def tolist(self) -> list[Any]:
+        return np.asarray(self).tolist()
+
+
+Labels = Array | LazyLabels
+
+
+class _LabelsField:
+    """The field `labels`, which may be given as `LazyLabels` but is always read as an array."""
+
+    def __get__(self, graph: Any, owner: Any = None) -> Array | None:
+        held = None if graph is None else held_labels(graph)
+        return None if held is None else np.asarray(held)
+
+    def __set__(self, graph: Any, labels: Any) -> None:
+        vars(graph)["labels"] = labels
+
+
+def held_labels(graph: "EdgeList") -> Labels | None:
+    """A graph's labels as it holds them, to pass on without spelling them."""
+    return vars(graph)["labels"]
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class EdgeList:
     """The fields of `Graph`, which documents them."""
@@ -22,7 +71,7 @@ class EdgeList:
     edges: Int32s
     _: KW_ONLY
     directed: bool = False
-    labels: Array | None = None
+    labels: _LabelsField = _LabelsField()
     times: Array | None = None
     births: Array | None = None
     sides: Bools | None = None
@@ -40,7 +89,7 @@ class EdgeList:
             "n_nodes": n,
             "edges": edges,
             "directed": bool(self.directed),
-            "labels": _optional_column("labels", self.labels, n),
+            "labels": _optional_column("labels", held_labels(self), n),
             "times": _optional_column("times", self.times, len(edges)),
             "births": _optional_column("births", self.births, n),
             "sides": _optional_column("sides", sides, n),
@@ -82,6 +131,7 @@ def checked_edges(edges: ArrayLike, n: int) -> Int32s:
 
 
 def checked_column(name: str, values: Any, length: int) -> Array:
+    """Give `values` as a read-only array, if there are `length` of them."""
     if isinstance(values, (list, tuple)) and not {type(v) for v in values} <= {int, float, bool}:
         # NumPy would unpack tuples and turn [1, "1"] into equal strings.
         values = np.array(values) if name in ("times", "births") else np.fromiter(values, object)
@@ -91,8 +141,10 @@ def checked_column(name: str, values: Any, length: int) -> Array:
     return frozen(array)
 
 
-def _optional_column(name: str, values: Any, length: int) -> Array | None:
-    return None if values is None else checked_column(name, values, length)
+def _optional_column(name: str, values: Any, length: int) -> Labels | None:
+    if values is None or (isinstance(values, LazyLabels) and len(values) == length):
+        return values
+    return checked_column(name, values, length)
 
 
 def _columns(attributes: Mapping[str, Any] | None, length: int) -> dict[str, Array]:

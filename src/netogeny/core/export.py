@@ -116,22 +116,32 @@ class Exports(EdgeList):
         import networkx as nx
 
         kinds = (nx.MultiGraph, nx.MultiDiGraph) if has_repeats(self) else (nx.Graph, nx.DiGraph)
-        theirs = kinds[self.directed]()
-        names = distinct_names(self)
+        theirs, names = kinds[self.directed](), distinct_names(self).tolist()
         of_nodes = node_columns(self) if attributes else {}
         of_edges = joined({ARRIVAL: np.arange(self.n_edges)}, edge_columns(self))
-        theirs.add_nodes_from(zip(names.tolist(), records(of_nodes, self.n_nodes), strict=True))
-        ends = (names.take(end).tolist() for end in self.edges.T)
+        theirs.add_nodes_from(names)
+        if of_nodes:
+            theirs.add_nodes_from(zip(names, records(of_nodes, self.n_nodes), strict=True))
+        ends = (end.tolist() for end in self.edges.T)
         edges = zip(*ends, records(of_edges if attributes else {}, self.n_edges), strict=True)
-        theirs.add_edges_from(edges)
+        if theirs.is_multigraph():
+            theirs.add_edges_from((names[u], names[v], record) for u, v, record in edges)
+            return theirs
+        # `adjacency` gives the graph's own dictionaries. Filling them spares the checks and copies
+        # of `add_edges_from`, which take most of its time.
+        back = theirs.reverse(copy=False) if self.directed else theirs
+        outgoing, incoming = ([row for _, row in each.adjacency()] for each in (theirs, back))
+        for u, v, record in edges:
+            outgoing[u][names[v]] = incoming[v][names[u]] = record
         return theirs
 
     def to_igraph(self) -> Any:
         """Give an igraph graph, with the labels as ``name`` and the sides as ``type``."""
         import igraph
 
-        ends = zip(self.edges[:, 0].tolist(), self.edges[:, 1].tolist(), strict=True)
-        theirs = igraph.Graph(self.n_nodes, ends, directed=self.directed)
+        # igraph would turn an array into a list of lists, which takes longer than all the rest.
+        ends = iter(self.edges.ravel().data)
+        theirs = igraph.Graph(self.n_nodes, zip(ends, ends, strict=True), directed=self.directed)
         own = {"name": self.labels, "type": self.sides, BIRTH: self.births}
         for name, column in joined(own, dict(self.node_attributes)).items():
             theirs.vs[str(name)] = python_values(column)

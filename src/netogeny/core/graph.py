@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from copy import copy
 from dataclasses import dataclass, field, fields, replace
 from functools import wraps
+from inspect import unwrap
 from typing import Any, TypeVar
 
 import numpy as np
@@ -11,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from netogeny.core.adjacency import Adjacency, build_adjacency, frozen
 from netogeny.core.checks import OneOf, Whole
-from netogeny.core.edge_list import checked_column, checked_edges
+from netogeny.core.edge_list import checked_column, checked_edges, held_labels
 from netogeny.core.export import Exports, distinct_names
 from netogeny.core.kernel import kernel
 from netogeny.core.limits import MAX_NODES
@@ -104,7 +105,7 @@ class Graph(Exports, Shown):
             return graph
         when = checked_column("times", times, len(pairs))
         order = np.argsort(when, kind="stable")
-        return replace(graph.with_edges_at(order), times=when[order])
+        return with_parts(graph.with_edges_at(order), times=when[order])
 
     @property
     @cached
@@ -125,6 +126,16 @@ class Graph(Exports, Shown):
     def adjacency(self) -> Adjacency:
         """Sorted neighbours in the simple undirected graph."""
         return build_adjacency(self.n_nodes, self.edges, both_ways=True)
+
+    @property
+    def successors(self) -> Adjacency:
+        """The distinct nodes that each node links to, sorted: `adjacency` if undirected."""
+        return _successors(self) if self.directed else self.adjacency
+
+    @property
+    def predecessors(self) -> Adjacency:
+        """The distinct nodes that link to each node, sorted: `adjacency` if undirected."""
+        return _predecessors(self) if self.directed else self.adjacency
 
     @property
     def simple(self) -> "Graph":
@@ -162,8 +173,8 @@ class Graph(Exports, Shown):
         if repeats is not None:
             OneOf(RULES)("repeats", repeats)
         directed = directed and self.directed
-        n, edges, before = self.n_nodes, self.edges, self.provenance
-        arcs = build_adjacency(n, edges, both_ways=False) if directed else self.adjacency
+        edges, before = self.edges, self.provenance
+        arcs = self.successors if directed else self.adjacency
         lost = self.n_edges - len(arcs.indices) // (1 if directed else 2)
         if not lost and directed == self.directed:
             return self
@@ -173,11 +184,10 @@ class Graph(Exports, Shown):
             ends = self.out_degrees if directed else self.degrees
             found = find_repeats(edges, arcs, ends, directed=directed)
             kept, after = _merged(self, found, repeats, after)
-        result = replace(
+        result = with_parts(
             kept, directed=directed, provenance=after, projected_from=self.projected_from
         )
-        if not directed:
-            result._cache[_ADJACENCY] = arcs
+        result._cache[_SUCCESSORS if directed else _ADJACENCY] = arcs
         return result
 
     def with_edges_at(self, index: slice | Array) -> "Graph":
@@ -215,7 +225,7 @@ class Graph(Exports, Shown):
         >>> path.with_attributes(edges={"length": [3, 4]}).edge_attributes["length"]
         array([3, 4])
         """
-        return replace(
+        return with_parts(
             self,
             node_attributes={**self.node_attributes, **_copied(nodes or {})},
             edge_attributes={**self.edge_attributes, **_copied(edges or {})},
@@ -239,26 +249,45 @@ class Graph(Exports, Shown):
         return f"<Graph: {self.n_nodes:,} nodes, {self.n_edges:,} edges{extra}>"
 
     def __getstate__(self) -> dict[str, Any]:
-        return {part.name: getattr(self, part.name) for part in fields(self) if part.init}
+        return {name: getattr(self, name) for name in _PARTS}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(vars(Graph(**state)))
 
 
-_ADJACENCY = vars(Graph)["adjacency"].fget.__wrapped__
+@cached
+def _successors(graph: Graph) -> Adjacency:
+    return build_adjacency(graph.n_nodes, graph.edges, both_ways=False)
+
+
+@cached
+def _predecessors(graph: Graph) -> Adjacency:
+    return build_adjacency(graph.n_nodes, graph.edges, both_ways=False, reverse=True)
+
+
+_PARTS = [part.name for part in fields(Graph) if part.init]
+# The keys of the lists of neighbours in a graph's cache.
+_LISTS = _ADJACENCY, _SUCCESSORS, _ = [
+    *map(unwrap, (vars(Graph)["adjacency"].fget, _successors, _predecessors))
+]
+
+
+def with_parts(graph: Graph, **parts: Any) -> Graph:
+    """As `dataclasses.replace`, which would spell out lazy labels."""
+    return Graph(**{name: vars(graph)[name] for name in _PARTS} | parts)
 
 
 def with_record(graph: Graph, provenance: Provenance) -> Graph:
     """The same graph with another provenance. Its arrays need no new check, nor a new adjacency."""
     twin = object.__new__(Graph)
-    cache = {_ADJACENCY: graph.adjacency} if _ADJACENCY in graph._cache else {}
+    cache = {key: graph._cache[key] for key in _LISTS if key in graph._cache}
     vars(twin).update(vars(graph), provenance=provenance, _cache=cache)
     return twin
 
 
 def part_of(graph: Graph, nodes: slice | Int64s, rows: slice | Array, edges: Int32s) -> Graph:
     """Keep the `nodes`, in that order, and the `edges` in those `rows`, given as renumbered."""
-    labels, births, sides, times = graph.labels, graph.births, graph.sides, graph.times
+    labels, births, sides, times = held_labels(graph), graph.births, graph.sides, graph.times
     own_numbers = None if isinstance(nodes, slice) else nodes
     return Graph(
         nodes.stop if isinstance(nodes, slice) else len(nodes),
@@ -297,7 +326,7 @@ def _merged(
             )
             names = [name for name, values in alike if np.array_equal(values, weights)]
             changed = dict.fromkeys(["weight", *(names if rule != "count" else ())], merged)
-            graph = replace(graph, edge_attributes={**graph.edge_attributes, **changed})
+            graph = with_parts(graph, edge_attributes={**graph.edge_attributes, **changed})
             record = replace(record, weight_rule="count" if record.weight_is_count else rule)
     return graph.with_edges_at(kept), replace(
         record,
