@@ -21,6 +21,7 @@ from netogeny.measures.cores import core_numbers
 from netogeny.measures.paths.distances import distances
 from netogeny.measures.paths.search_graph import giant_search_graph
 from netogeny.measures.subgraphs.clustering import transitivity, triangles
+from netogeny.measures.twins import twin_classes
 from netogeny.models.static.configuration import Configuration
 
 _OF_DEGREES = {
@@ -113,7 +114,7 @@ def _structure(graph: Graph, rng: np.random.Generator) -> list[float]:
     """Take `_SIZE_FREE` and then `_SIZE_BOUND`. A share of no nodes at all counts as 0."""
     k, (tails, heads) = graph.degrees, graph.edges.T
     local, hubs = triangles(graph) / np.maximum(k * (k - 1) / 2, 1), k >= np.quantile(k, 0.9)
-    log_k = np.log(k) - k @ np.log(k) / k.sum()
+    log_k, twins = np.log(k) - k @ np.log(k) / k.sum(), twin_classes(graph)
     return [
         math.sqrt(transitivity(graph)),
         _root_mean(local[k > 1]),
@@ -121,7 +122,7 @@ def _structure(graph: Graph, rng: np.random.Generator) -> list[float]:
         _root_mean(local[k > 2] == 1),
         _root_mean(_closed_squares(graph, rng)),
         np.mean(log_k[tails] * log_k[heads]) / (k @ log_k**2 / k.sum() + 0.01),
-        _root_mean(_has_twin(graph, rng)[k > 1]),
+        _root_mean(np.bincount(twins)[twins[k > 1]] > 1),
         best_modularity(graph, rng=rng),
         math.log(_odd_cycles(graph) + 0.02),
         math.log(core_numbers(graph).max()),
@@ -142,14 +143,6 @@ def _closed_squares(graph: Graph, rng: np.random.Generator) -> Array:
     arcs = np.arange(graph.n_nodes).repeat(graph.degrees) << 32 | indices
     sought = np.sort((a.astype(np.int64) << 32 | b)[(a != v) & (b != u) & (a != b)])
     return arcs[np.searchsorted(arcs[:-1], sought)] == sought
-
-
-def _has_twin(graph: Graph, rng: np.random.Generator) -> Array:
-    """Say of each node whether another has the same neighbours, by sums of random keys."""
-    indptr, indices = graph.adjacency
-    sums = np.add.reduceat(rng.integers(2**62, size=graph.n_nodes)[indices], indptr[:-1])
-    _, which, counts = np.unique(sums, return_inverse=True, return_counts=True)
-    return counts[which] > 1
 
 
 def _odd_cycles(graph: Graph) -> float:

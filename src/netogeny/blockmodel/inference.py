@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from netogeny.blockmodel.hierarchy import Hierarchy, level_of, stacked, total_length
+from netogeny.blockmodel.hierarchy import Hierarchy, level_of, stacked, total_length, without_gaps
 from netogeny.blockmodel.length import remainder
-from netogeny.blockmodel.multigraph import DEGREE, LOOPS, Multigraph, of_graph
+from netogeny.blockmodel.multigraph import DEGREE, LOOPS, Multigraph, contract, of_graph
 from netogeny.blockmodel.search import fit
 from netogeny.core.errors import NotApplicableError
 from netogeny.core.export import series
@@ -19,12 +19,16 @@ from netogeny.core.seeds import as_generator
 from netogeny.core.types import Array, GraphLike, Int32s, Seed
 from netogeny.io.convert import as_graph
 from netogeny.measures.communities import communities, ranked_by_size
+from netogeny.measures.twins import twin_classes
 
 if TYPE_CHECKING:
     import polars as pl
 
 # The search's peak memory, from runs on a million edges, rounded up.
 _BYTES_PER_EDGE, _BYTES_PER_NODE = 300, 500
+# With fewer sets of twins than this, the sets themselves may be the blocks, which a search that
+# starts by merging them would miss.
+_FEWEST_SETS = 200
 # Blocks are said to link inwards or outwards beyond this assortativity, a convention.
 _LEANING = 0.2
 # A saving of fewer nats is a Bayes factor under 150, short of Kass and Raftery's "very strong".
@@ -145,7 +149,7 @@ def infer_blocks(graph: GraphLike, *, rng: Seed = None) -> NestedBlocks:
     size = _BYTES_PER_EDGE * graph.n_edges + _BYTES_PER_NODE * graph.n_nodes
     require_memory(size, f"inferring the blocks of {graph.n_edges:,} edges")
     nodes = of_graph(graph)
-    levels = _ranked(nodes, fit(nodes, rng, communities(graph, rng=rng)))
+    levels = _searched(graph, nodes, rng)
     whole = level_of(nodes, np.zeros(nodes.n, np.int32), 1)
     length = total_length(levels) + remainder(nodes, levels[0].blocks)
     one_block = whole.length + remainder(nodes, whole.blocks)
@@ -171,11 +175,17 @@ def infer_blocks(graph: GraphLike, *, rng: Seed = None) -> NestedBlocks:
     )
 
 
-def _ranked(nodes: Multigraph, levels: Hierarchy) -> Hierarchy:
-    """Number the lowest blocks from the largest."""
-    block, count = ranked_by_size(levels[0].block), levels[0].blocks.n
+def _searched(graph: Graph, nodes: Multigraph, rng: np.random.Generator) -> Hierarchy:
+    """Search with each set of twins as one node, and number the lowest blocks from the largest."""
+    twins = twin_classes(graph)
+    if twins.max() < _FEWEST_SETS:
+        twins = np.arange(nodes.n, dtype=np.int32)
+    guess = np.empty(twins.max() + 1, np.int32)
+    guess[twins] = communities(graph, rng=rng)
+    levels = fit(contract(nodes, twins, len(guess)), rng, without_gaps(guess)[0])
+    block, count = ranked_by_size(found := levels[0].block[twins]), levels[0].blocks.n
     old = np.empty(count, np.int32)
-    old[block] = levels[0].block
+    old[block] = found
     upper = [level.block for level in levels[1:]]
     return stacked(level_of(nodes, block, count), upper and [upper[0][old], *upper[1:]])
 

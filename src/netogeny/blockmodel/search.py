@@ -23,7 +23,7 @@ from netogeny.blockmodel.hierarchy import (
 )
 from netogeny.blockmodel.length import flat_length, tables
 from netogeny.blockmodel.moves import Prices, Proposals, pair_off, sweep
-from netogeny.blockmodel.multigraph import DEGREE, Multigraph, contract, next_level
+from netogeny.blockmodel.multigraph import DEGREE, SIZE, Multigraph, contract, next_level
 from netogeny.core.primitives.draws import stream_key
 from netogeny.core.progress import stage
 from netogeny.core.types import Array, Floats, Int32s, Int64s
@@ -39,7 +39,8 @@ _MERGE_TRIES = 8, 32
 # The heat of each sweep after a round of merges, at the lowest level and above.
 # At a heat of 1, partitions are visited about as often as they are probable.
 _ROUND, _QUICK_ROUND = np.array([1.1, 0.8, 0.5, 0]), np.zeros(1)
-# The edge counts of more blocks than this outgrow the processor's cache, so their rounds are quick.
+# The edge counts of more blocks than this outgrow the processor's cache, so their rounds are quick,
+# and the walk back up a path stops at the first of them that does not help.
 _MANY = 2000
 # The heats for annealing a hierarchy, and for letting newly split blocks take shape.
 _ANNEALING = np.concatenate([np.linspace(1.6, 0.3, 20), np.zeros(4)])
@@ -123,7 +124,7 @@ def _best_on(path: list[Int32s], graph: Multigraph, rng: np.random.Generator) ->
         level = level_of(graph, block, count)
         found.append([level, *above(next_level(level.blocks), rng)])
         lengths = [total_length(levels) for levels in found]
-        if len(found) - 1 - lengths.index(min(lengths)) >= patience:
+        if len(found) - 1 - lengths.index(min(lengths)) >= min(patience, 1 + (count <= _MANY)):
             break
     best = min(found, key=total_length)
     if graph.classes or best[0].blocks.n < _SMALL:
@@ -167,7 +168,7 @@ def _refined(
     while (count := lowest.blocks.n) > 2:
         prices, saving = prices_of(levels[1:])
         targets, changes = _best_merges(graph, lowest.blocks, prices, _MOVES, rng)
-        changes -= saving + math.log((graph.n - count + 1) / (count - 1))
+        changes -= saving + math.log((graph.totals[:, SIZE].sum() - count + 1) / (count - 1))
         if not (paying := np.count_nonzero(changes < 0)):
             break
         order = changes.argsort()[:paying]
@@ -196,7 +197,7 @@ def _along_path(path: list[Int32s], rng: np.random.Generator, level: Level) -> A
 
 def _by_degree(graph: Multigraph, level: Level) -> Array:
     """Mark the nodes whose degree is above the geometric mean of their block."""
-    k = np.log1p(graph.totals[:, DEGREE])
+    k = np.log1p(graph.totals[:, DEGREE] / graph.totals[:, SIZE])
     return k > (np.bincount(level.block, k) / np.bincount(level.block))[level.block] + 1e-9
 
 
