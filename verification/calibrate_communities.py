@@ -95,11 +95,28 @@ def closed_groups(rng):
     return np.vstack([graph.edges, np.column_stack([start, end])])
 
 
-def joined(rng, spec):
-    """Five samples of a model, with a twentieth as many edges again at random."""
-    model = ng.parse_model(spec)
-    edges = np.vstack([model.sample(rng=rng).edges + i * model.n for i in range(5)])
-    return np.vstack([edges, rng.integers(5 * model.n, size=(len(edges) // 20, 2))])
+def joined(rng, share, *makers):
+    """One network from each maker, with this share of their edges again at random."""
+    parts = [np.array(ng.as_graph(make(int(rng.integers(2**31)))).edges) for make in makers]
+    starts = np.cumsum([0, *(part.max() + 1 for part in parts)])
+    edges = np.vstack([part + start for part, start in zip(parts, starts, strict=False)])
+    return np.vstack([edges, rng.integers(starts[-1], size=(int(share * len(edges)), 2))])
+
+
+def on_a_swiss_roll(rng):
+    turn, height = rng.uniform(5, 14, 1000), rng.uniform(0, 20, 1000)
+    return nearest(np.column_stack([turn * np.cos(turn), turn * np.sin(turn), height]), 8)
+
+
+def two_moons(rng):
+    angle, moon = rng.uniform(0, np.pi, 600), np.arange(600) % 2
+    points = np.column_stack([np.cos(angle) + moon, (np.sin(angle) - 0.25) * (1 - 2 * moon)])
+    return nearest(points + rng.normal(0, 0.09, (600, 2)), 10)
+
+
+def long_range_ring(rng):
+    apart = abs(np.arange(800)[:, None] - np.arange(800))
+    return with_chances(rng, 3 / np.minimum(apart, 800 - apart).clip(1) ** 1.5)
 
 
 def cliques(rng):
@@ -130,21 +147,15 @@ FAMILIES = {
         "geometric, degree 10 (NumPy)": numpy(geometric, 1000, 10, 2),
         "geometric, degree 5 (NumPy)": numpy(geometric, 1000, 5, 2),
         "geometric, 100 nodes (NumPy)": numpy(geometric, 100, 10, 2),
+        "geometric, 60 nodes (NumPy)": numpy(geometric, 60, 8, 2),
+        "geometric on a line (NumPy)": numpy(geometric, 1000, 20, 1),
         "Watts-Strogatz, p = 0.1": ours("ws:n=1000,k=10,p=0.1"),
         "Holme-Kim, m = 3 (NetworkX)": lambda s: nx.powerlaw_cluster_graph(1000, 3, 0.8, s),
         "Barabási-Albert tree": ours("ba:n=1000,m=1"),
-    },
-    (False, True): {
         "Erdős-Rényi (igraph)": lambda s: igraph.Graph.Erdos_Renyi(500, m=1500),
-        "uniform tree (igraph)": lambda s: igraph.Graph.Tree_Game(1000),
-        "hexagonal lattice (NetworkX)": lambda s: plain(nx.hexagonal_lattice_graph(20, 20)),
-        "cubic lattice (igraph)": lambda s: igraph.Graph.Lattice([10, 10, 10], circular=False),
         "grid less a quarter of its edges (NumPy)": numpy(diluted_grid),
         "Delaunay triangulation (SciPy)": numpy(delaunay),
-        "six nearest neighbours (SciPy)": numpy(lambda rng: nearest(rng.random((1000, 2)), 6)),
         "Waxman (NetworkX)": lambda s: nx.waxman_graph(400, 0.8, 0.05, seed=s),
-        "Kleinberg (NetworkX)": lambda s: plain(nx.navigable_small_world_graph(20, seed=s)),
-        "Newman-Watts (NetworkX)": lambda s: nx.newman_watts_strogatz_graph(1000, 6, 0.2, s),
         "hyperbolic (NetworKit)": lambda s: list(
             nk.generators.HyperbolicGenerator(1000, 8, 2.7).generate().iterEdges()
         ),
@@ -152,18 +163,43 @@ FAMILIES = {
         "duplication (NetworkX)": lambda s: nx.duplication_divergence_graph(1000, 0.4, s),
         "random teams of four (NumPy)": numpy(cliques),
     },
+    (False, True): {
+        "triangular lattice (NetworkX)": lambda s: plain(nx.triangular_lattice_graph(25, 50)),
+        "geometric on a torus (igraph)": lambda s: igraph.Graph.GRG(800, 0.06, torus=True),
+        "geographical threshold (NetworkX)": lambda s: plain(
+            nx.geographical_threshold_graph(400, 250, seed=s)
+        ),
+        "neighbours on a Swiss roll (SciPy)": numpy(on_a_swiss_roll),
+        "neighbours in one Gaussian (SciPy)": numpy(
+            lambda rng: nearest(rng.normal(size=(800, 3)), 8)
+        ),
+        "ring with long-range links (NumPy)": numpy(long_range_ring),
+        "Watts-Strogatz in a cube (igraph)": lambda s: igraph.Graph.Watts_Strogatz(3, 9, 2, 0.05),
+        "Dorogovtsev-Mendes (NetworKit)": lambda s: list(
+            nk.generators.DorogovtsevMendesGenerator(1000).generate().iterEdges()
+        ),
+        "extended Barabási-Albert (NetworkX)": lambda s: nx.extended_barabasi_albert_graph(
+            500, 2, 0.2, 0.2, s
+        ),
+    },
     (True, False): {
         "4 planted groups, mixing 0.3": ours("sbm:n=1000,blocks=4,c=10,mixing=0.3"),
         "2 planted groups, mixing 0.1": ours("sbm:n=1000,blocks=2,c=10,mixing=0.1"),
         "100 planted groups of 20": ours("sbm:n=2000,blocks=100,c=10,mixing=0.2"),
         "planted groups with closure (NumPy)": numpy(closed_groups),
-        "5 Watts-Strogatz rings, loosely joined": numpy(joined, "ws:n=100,k=8,p=0.2"),
+        "5 Watts-Strogatz rings, loosely joined": numpy(
+            joined, 0.05, *[ours("ws:n=100,k=8,p=0.2")] * 5
+        ),
+        "2 Watts-Strogatz rings, loosely joined": numpy(
+            joined, 0.02, *[ours("ws:n=300,k=8,p=0.1")] * 2
+        ),
+        "2 geometric graphs, loosely joined": numpy(
+            joined, 0.01, *[numpy(geometric, 400, 12, 2)] * 2
+        ),
         "LFR, mixing 0.3 (NetworKit)": lfr(1000, 15, 0.3, 10, 50),
         "LFR, mixing 0.5 (NetworKit)": lfr(1000, 20, 0.5, 20, 100),
         "football": real("football"),
         "political blogs": real("polblogs"),
-    },
-    (True, True): {
         "relaxed caveman (NetworkX)": lambda s: nx.relaxed_caveman_graph(30, 10, 0.2, s),
         "ring of cliques (NetworkX)": lambda s: nx.ring_of_cliques(60, 5),
         "Gaussian partition (NetworkX)": lambda s: plain(
@@ -174,6 +210,26 @@ FAMILIES = {
         "overlapping groups (NumPy)": numpy(overlapping),
         "two-mode groups (NumPy)": numpy(two_mode),
         "neighbours in Gaussian clusters (SciPy)": numpy(blobs),
+    },
+    (True, True): {
+        "3 triangulations, loosely joined (SciPy)": numpy(joined, 0.02, *[numpy(delaunay)] * 3),
+        "ring, cube and Holme-Kim, joined (NetworkX)": numpy(
+            joined,
+            0.03,
+            lambda s: nx.newman_watts_strogatz_graph(300, 10, 0.05, s),
+            lambda s: plain(nx.grid_graph([8, 8, 8])),
+            lambda s: nx.powerlaw_cluster_graph(400, 4, 0.6, s),
+        ),
+        "4 forest fires, joined (igraph)": numpy(
+            joined, 0.03, *[lambda s: igraph.Graph.Forest_Fire(250, 0.3, 0.8)] * 4
+        ),
+        "neighbours in two moons (SciPy)": numpy(two_moons),
+        "clustered random graph (NetworKit)": lambda s: list(
+            nk.generators.ClusteredRandomGraphGenerator(600, 12, 0.15, 0.005).generate().iterEdges()
+        ),
+        "random partition (NetworkX)": lambda s: plain(
+            nx.random_partition_graph([20, 40, 60, 80, 100], 0.2, 0.01, s)
+        ),
     },
 }
 

@@ -17,25 +17,12 @@ NETWORKS, SLOW_NETWORKS, SAMPLES, N = 100, 20, 39, 150
 LADDERS, TOP = 10, ["mixing", "triangles", "groups"]
 
 
-def with_mutual_links(undirected, rng):
-    """Make half of the links mutual, and point the others at random."""
-    edges = rng.permuted(np.array(undirected.edges), axis=1)
-    back = edges[rng.random(len(edges)) < 0.5, ::-1]
-    return ng.Graph.from_edges(np.vstack([edges, back]), directed=True)
-
-
 def with_hubs(seed):
     """Draw from the beta model, which is uniform given its degrees. Chung-Lu with hubs is not."""
     pull = 1.3 / np.arange(1, N + 1) ** 0.5
     odds = np.outer(pull, pull)
     linked = np.random.default_rng([seed, 1]).random((N, N)) < odds / (1 + odds)
     return nx.from_numpy_array(np.triu(linked, 1), edge_attr=None)
-
-
-def motif_alarm(undirected, seed, keep):
-    graph = with_mutual_links(undirected, np.random.default_rng(seed))
-    profile = ng.motif_profile(graph, keep=keep, samples=SAMPLES, rng=seed)
-    return profile.table["p_value"].min() <= LEVEL
 
 
 def alarm(graph, seed, measure, keep, **options):
@@ -58,17 +45,14 @@ def random(seed):
     return ng.as_graph(nx.gnm_random_graph(N, 4 * N, seed))
 
 
+def assortative(seed):
+    """Pair the edge ends of a graph with hubs in a noisy order of their degrees."""
+    rng, graph = np.random.default_rng(seed), ng.as_graph(with_hubs(seed))
+    ends = graph.edges.ravel()
+    return ends[np.argsort(graph.degrees[ends] * rng.lognormal(0, 0.7, len(ends)))].reshape(-1, 2)
+
+
 ALARMS = {
-    "beta model | degrees | any motif": lambda s: (
-        ng.motif_profile(with_hubs(s), samples=SAMPLES, rng=s).table["p_value"].min() <= LEVEL
-    ),
-    "G(n, m), half mutual | mutual | any motif": lambda s: motif_alarm(
-        nx.gnm_random_graph(N, 4 * N, s), s, None
-    ),
-    "beta model, half mutual | mutual | any motif": lambda s: motif_alarm(with_hubs(s), s, None),
-    "G(n, m), half mutual | degrees | any motif": lambda s: motif_alarm(
-        nx.gnm_random_graph(N, 4 * N, s), s, "degrees"
-    ),
     "beta model | mixing | transitivity": lambda s: alarm(
         ng.as_graph(with_hubs(s)), s, "transitivity", "mixing"
     ),
@@ -96,6 +80,14 @@ RUNGS = {
     "beta model": (with_hubs, "transitivity", "degrees"),
     "Holme-Kim": (lambda s: nx.powerlaw_cluster_graph(N, 3, 0.6, s), "transitivity", "triangles"),
     "planted groups": (planted, "modularity", "groups"),
+    "line graph": (
+        lambda s: nx.line_graph(nx.gnm_random_graph(80, N, s)),
+        "transitivity",
+        "triangles",
+    ),
+    "hubs linked first": (assortative, "assortativity", "mixing"),
+    "G(n, m)": (random, "mean_distance", "degrees"),
+    "torus": (lambda s: nx.grid_2d_graph(12, 13, periodic=True), "mean_distance", None),
     "ring lattice": (lambda s: nx.watts_strogatz_graph(N, 4, 0, s), "mean_distance", None),
 }
 

@@ -7,6 +7,7 @@ import zlib
 import igraph
 import networkx as nx
 import numpy as np
+from calibrate_communities import long_range_ring
 
 import netogeny as ng
 
@@ -42,13 +43,17 @@ TUNED_ON = {
     "Barabási-Albert": (ours("ba:n=1000,m=5"), "nothing"),
     "geometric": (ours("geometric:n=500,c=12"), "triangles"),
     "five blocks": (ours("sbm:n=1000,blocks=5,c=14,mixing=0.1"), "groups"),
+    "NetworkX Watts-Strogatz": (networkx(nx.watts_strogatz_graph, 500, 8, 0.2), "triangles"),
+    "NetworkX torus": (lambda rng: nx.grid_2d_graph(25, 25, periodic=True), "nearness"),
 }
 HELD_OUT = {
     "igraph static model, exponent 2.1": (igraph_hubs, "nothing"),
     "NetworkX random regular": (networkx(nx.random_regular_graph, 6, 500), "nothing"),
     "NumPy two-mode with unequal degrees": (two_mode, "nothing"),
     "NetworkX Holme-Kim": (networkx(nx.powerlaw_cluster_graph, 500, 4, 0.7), "triangles"),
-    "NetworkX Watts-Strogatz": (networkx(nx.watts_strogatz_graph, 500, 8, 0.2), "triangles"),
+    "NetworkX Newman-Watts": (networkx(nx.newman_watts_strogatz_graph, 500, 6, 0.2), "triangles"),
+    "NetworkX cubic lattice": (lambda rng: nx.grid_graph([8, 8, 8]), "nearness"),
+    "NumPy ring with long-range links": (long_range_ring, "nearness"),
     "NetworkX planted partition": (
         networkx(nx.planted_partition_graph, 3, 200, 0.05, 0.003),
         "groups",
@@ -60,14 +65,16 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=100)
     runs = parser.parse_args().runs
-    print("| network | held out | beyond degrees | no rule | neighbours | blocks | AUC | matched |")
-    print("|" + " --- |" * 8)
+    print("| network | held out | truth | no rule | neighbours | path | blocks | AUC | matched |")
+    print("|" + " --- |" * 9)
     for name, (draw, truth) in (TUNED_ON | HELD_OUT).items():
         streams = np.random.default_rng(zlib.crc32(name.encode())).spawn(runs)
         found = [ng.predict_links(draw(rng), missing=0, rng=rng) for rng in streams]
-        none, blocks = (sum(one.best == rule for one in found) for rule in (None, "block model"))
+        none, *others = map(
+            [one.best for one in found].count, (None, "shortest path", "block model")
+        )
         means = (np.mean([one.table[auc][0] for one in found]) for auc in ("auc", "matched_auc"))
-        cells = [name, "yes" * (name in HELD_OUT), truth, none, runs - none - blocks, blocks]
+        cells = [name, "yes" * (name in HELD_OUT), truth, none, runs - none - sum(others), *others]
         print(
             f"| {' | '.join([*map(str, cells), *(f'{mean:.2f}' for mean in means)])} |", flush=True
         )

@@ -119,10 +119,10 @@ from .resilience.percolation import percolate as percolate
 from .resilience.percolation import robustness as robustness
 from .resilience.transition import PhaseTransition as PhaseTransition
 from .resilience.transition import phase_transition as phase_transition
-from .structure.community_test import CommunityStructure as CommunityStructure
-from .structure.community_test import community_structure as community_structure
 from .structure.direction import DirectionStructure as DirectionStructure
 from .structure.direction import direction_structure as direction_structure
+from .structure.groups.community_test import CommunityStructure as CommunityStructure
+from .structure.groups.community_test import community_structure as community_structure
 from .structure.homophily import Homophily as Homophily
 from .structure.homophily import homophily as homophily
 from .structure.motif_profile import MotifProfile as MotifProfile

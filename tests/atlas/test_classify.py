@@ -9,6 +9,8 @@ import netogeny as ng
 from netogeny.atlas import traits as module
 from netogeny.atlas.collection import as_atlas
 from netogeny.atlas.traits import TRAITS, main_component, traits
+from netogeny.measures.twins import twin_classes
+from netogeny.structure.sides import two_sides
 
 
 @pytest.mark.parametrize(
@@ -54,8 +56,10 @@ def test_squares_twins_and_odd_cycles_match_their_definitions():
     paths = sum(np.mean([path for path, _ in edge]) for edge in shares)
     assert module._closed_squares(graph, rng).mean() == pytest.approx(closed / paths, abs=0.015)
     twins = {u for u, v in permutations(theirs, 2) if set(theirs[u]) == set(theirs[v])}
-    assert set(np.flatnonzero(module._has_twin(graph, rng))) == twins
-    assert [module._odd_cycles(ng.as_graph(nx.cycle_graph(n))) for n in (8, 9)] == [0.5, 1]
+    classes = twin_classes(graph)
+    assert set(np.flatnonzero(np.bincount(classes)[classes] > 1)) == twins
+    rings = (nx.disjoint_union(nx.cycle_graph(n), nx.cycle_graph(3)) for n in (8, 9))
+    assert [two_sides(ng.as_graph(ring)).uncut for ring in rings] == [0, 1]
 
 
 def test_traits_hardly_depend_on_size():

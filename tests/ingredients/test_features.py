@@ -14,6 +14,7 @@ from netogeny.ingredients.features import MAIN, features, in_own_units, in_toler
 from netogeny.ingredients.perceptron import trained_network
 from netogeny.ingredients.space import AXES, ORIGIN, recipe_at
 from netogeny.structure.detours import detours
+from netogeny.structure.sides import split_in_two
 
 
 @st.composite
@@ -73,7 +74,7 @@ def test_two_sides_are_found_through_noise():
     graph = ng.Recipe(500, 8, sides=1).sample(rng=1)
     truth = 2.0 * graph.sides - 1
     lean = np.where(np.random.default_rng(1).random(500) < 0.25, -truth, truth)
-    probes.split_in_two(*graph.adjacency, lean)
+    split_in_two(*graph.adjacency, lean)
     assert (np.sign(lean) == truth).all()
 
 

@@ -183,12 +183,16 @@ def test_a_short_budget_tests_only_the_closest():
 
 
 def test_a_network_too_large_for_any_test_still_gets_an_answer(monkeypatch):
-    monkeypatch.setattr(identification, "_BRIEF_TESTS_SIZE", 0)
+    monkeypatch.setattr(identification, "_ALL_MODELS_SIZE", 0)
 
     def briefly(graph):
         return identification.identify_briefly(graph, ng.Configuration.fit(graph), 1)
 
-    grown = briefly(ng.BarabasiAlbert(5000, 2).sample(rng=1))
+    graph = ng.BarabasiAlbert(5000, 2).sample(rng=1)
+    monkeypatch.setattr(identification, "_BRIEF_WORK", 100 * identification._cost(graph))
+    assert briefly(graph).best.name == "ba"
+    monkeypatch.setattr(identification, "_BRIEF_WORK", 1)
+    grown = briefly(graph)
     assert "resembles the Barabási-Albert model (ba:n=5000,m=2)" in grown.finding
     assert "within the budget: vertex copying" in grown.to_html()
     assert "resembles none" in briefly(ng.as_graph(nx.grid_2d_graph(30, 30))).finding

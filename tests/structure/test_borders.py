@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 import netogeny as ng
-from netogeny.structure.borders import _chance_agreement, _halves
-from netogeny.structure.community_test import judge_communities
+from netogeny.structure.groups.borders import _chance_agreement, _halves
+from netogeny.structure.groups.community_test import judge_communities
 
 
 def judged(graph, **options):

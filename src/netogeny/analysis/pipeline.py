@@ -49,6 +49,15 @@ class Analysis(Result):
         The result of each section that was computed, by name.
     problems : dict
         For each section that could not be computed, the reason.
+
+    See Also
+    --------
+    analyze : Gives this result.
+
+    Examples
+    --------
+    >>> analyze([(0, 1), (1, 2)], rng=1).measures.edges
+    2
     """
 
     view = "analysis"

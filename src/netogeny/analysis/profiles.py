@@ -7,7 +7,6 @@ import numpy as np
 from netogeny.core.graph import Graph
 from netogeny.measures.paths.distances import Distances, affordable_sources, distances
 from netogeny.measures.subgraphs.clustering import clustering_by_degree
-from netogeny.models.base import Model
 
 if TYPE_CHECKING:
     import polars as pl
@@ -23,9 +22,9 @@ class Profile(NamedTuple):
     clustering: "pl.DataFrame"
 
 
-def profiles(graph: Graph, null: Model, rng: np.random.Generator) -> dict[str, Profile]:
+def profiles(graph: Graph, rewired: Graph, rng: np.random.Generator) -> dict[str, Profile]:
     """Give the curves of the "observed" network and of one "rewired" copy."""
-    pair = {"observed": graph, "rewired": null.sample(rng=rng)}
+    pair = {"observed": graph, "rewired": rewired}
     return {name: _profile(shown, rng) for name, shown in pair.items()}
 
 

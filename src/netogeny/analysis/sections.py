@@ -11,7 +11,8 @@ from numpy.random import Generator
 from netogeny.analysis.excerpt import excerpt
 from netogeny.analysis.profiles import profiles
 from netogeny.analysis.workspace import NullStatistic, Workspace
-from netogeny.atlas.classification import classify
+from netogeny.atlas.classification import Classification, placed
+from netogeny.atlas.collection import as_atlas
 from netogeny.centrality.standouts import KeyNodes, brokers
 from netogeny.core.graph import Graph
 from netogeny.core.significance import LEVEL
@@ -20,14 +21,14 @@ from netogeny.growth.attachment import quick_kernel
 from netogeny.growth.history_summary import history_summary
 from netogeny.ingredients.explanation import BRIEF_BUDGET, explain
 from netogeny.links.prediction import predict_links
-from netogeny.measures.communities import best_modularity, communities
 from netogeny.measures.degrees import degree_sd
 from netogeny.mechanisms.identification import identify_briefly
 from netogeny.nulls.comparison import Comparison, compare_fitted, fit_models
 from netogeny.resilience.percolation import percolate
 from netogeny.structure.attributes import telling_attributes
-from netogeny.structure.community_test import CommunityStructure, judge_communities
 from netogeny.structure.direction import direction_structure
+from netogeny.structure.groups.community_test import CommunityStructure, judge_communities
+from netogeny.structure.groups.partition import own_communities, own_modularity
 from netogeny.structure.homophily import Attribute, Homophily, judge_homophily
 from netogeny.structure.motif_profile import (
     MotifProfile,
@@ -88,6 +89,11 @@ def _has_history(graph: Graph) -> bool:
     return graph.times is not None or graph.births is not None
 
 
+def _kind(work: Workspace, rng: Generator) -> Classification:
+    main = recipe.graph if (recipe := work.results.get("recipe")) else None
+    return placed(work.graph, as_atlas(None), rng, main=main, nulls=work.first_nulls)
+
+
 def _comparison(work: Workspace, rng: Generator) -> Comparison:
     known = vars(work.measures) | {"degree_sd": degree_sd(work.graph)}
     models = fit_models(work.graph, ["er", work.null, "ba"], rng)
@@ -95,7 +101,7 @@ def _comparison(work: Workspace, rng: Generator) -> Comparison:
 
 
 def _communities(work: Workspace, rng: Generator) -> CommunityStructure:
-    partition, scores = communities(work.graph, rng=rng), work.on_nulls["communities"]
+    partition, scores = own_communities(work.graph).copy(), work.on_nulls["communities"]
     return judge_communities(work.graph, partition, scores, null=work.null, rng=rng)
 
 
@@ -142,7 +148,7 @@ SECTIONS = {
         serial=True,
         headline="Recipe.",
     ),
-    "kind": Section(lambda work, rng: classify(work.graph, rng=rng), headline="Kind."),
+    "kind": Section(_kind, headline="Kind."),
     "comparison": Section(
         _comparison,
         sources=(
@@ -171,7 +177,9 @@ SECTIONS = {
             "weighted brain networks, Sci. Rep. 6, 22057 (2016).",
         ),
     ),
-    "profiles": Section(lambda work, rng: profiles(work.graph, work.null, rng), needs="comparison"),
+    "profiles": Section(
+        lambda work, rng: profiles(work.graph, work.first_nulls[0], rng), needs="comparison"
+    ),
     "tail": Section(
         lambda work, rng: analyze_tail(work.graph, rng=rng),
         surprise=lambda found: 1.5 * (found.verdict in ("scale-free", "heavy-tailed")),
@@ -183,7 +191,7 @@ SECTIONS = {
     ),
     "communities": Section(
         _communities,
-        on_nulls=lambda graph: best_modularity,
+        on_nulls=lambda graph: own_modularity,
         surprise=lambda found: 2 * found.significant,
         sources=(
             "V. A. Traag, L. Waltman and N. J. van Eck, From Louvain to Leiden: guaranteeing "

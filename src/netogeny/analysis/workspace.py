@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from netogeny.atlas.traits import copies_needed
 from netogeny.core.graph import Graph
-from netogeny.core.parallel import named_stream
+from netogeny.core.parallel import named_stream, replicate
 from netogeny.measures.summary import Measures
 from netogeny.models.static.configuration import Configuration
 from netogeny.nulls.degree_nulls import ENOUGH_FOR_TWO_SIDES, measure_nulls, null_count
@@ -48,6 +49,14 @@ class Workspace:
         return self.samples or min(null_count(self.null, None), ENOUGH_FOR_TWO_SIDES)
 
     @cached_property
+    def first_nulls(self) -> list[Graph]:
+        """The few null graphs that are kept, with what has been measured on them."""
+        rng = named_stream(self.seed, "first nulls")
+        return replicate(
+            lambda stream: self.null.sample(rng=stream), copies_needed(self.graph), rng
+        )
+
+    @cached_property
     def on_nulls(self) -> dict[str, list[Any]]:
         """The values of each of `statistics`, all taken on the same null graphs."""
         functions = {name: make(self.graph) for name, make in self.statistics.items()}
@@ -59,5 +68,5 @@ class Workspace:
             }
 
         rng = named_stream(self.seed, "nulls")
-        rows = measure_nulls(self.null, measure, self.null_samples, rng, None)
+        rows = measure_nulls(self.null, measure, self.null_samples, rng, None, self.first_nulls)
         return {name: [row[name] for row in rows] for name in functions}

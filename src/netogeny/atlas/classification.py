@@ -1,5 +1,6 @@
 """A network placed among real ones."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,20 +10,22 @@ import polars as pl
 from netogeny.atlas.collection import MEASURES, OTHER, Atlas, as_atlas
 from netogeny.atlas.traits import TRAITS, main_component, traits
 from netogeny.core.files import PathLike
+from netogeny.core.graph import Graph
 from netogeny.core.phrases import listed, percent
 from netogeny.core.result import Result
 from netogeny.core.seeds import as_generator
 from netogeny.core.significance import LEVEL, standing
 from netogeny.core.types import Floats, GraphLike, Seed
 from netogeny.io.convert import as_graph
-from netogeny.measures.subgraphs.clustering import triangle_count
+from netogeny.measures.registry import evaluate
+from netogeny.structure.giant import part_examined
 
 # The neighbours and the deciding traits that are listed.
 _NEAREST, _DECIDING = 5, 4
 # A second kind is named in the finding if it has at least this share of the first one's chance.
 _RIVAL = 0.5
-# Two measurements of one network, on other rewired copies, are closer than this.
-_SAME = 0.45
+# A row is the network itself if these measures of it agree. Models' samples can share the counts.
+_SIGNATURE = ("nodes", "edges", "triangles", "max_degree", "assortativity")
 # Below this chance, the first kind was wrong for most networks of the shipped atlas.
 _CLEAR = 0.4
 
@@ -49,10 +52,22 @@ class Classification(Result):
         The share of the atlas's networks that are as far from their own nearest neighbour.
     itself : int or None
         The network's own row, if it is in the atlas. The chances are then no prediction.
+    part : str or None
+        What was placed, in words, if the largest component is much less than the whole.
     traits : numpy.ndarray
         The network's traits.
     atlas : Atlas
         The networks that it was compared with.
+
+    See Also
+    --------
+    classify : Gives this result.
+
+    Examples
+    --------
+    >>> import netogeny as ng
+    >>> classify(ng.example("les-miserables")).itself is not None
+    True
     """
 
     view = "atlas"
@@ -63,6 +78,7 @@ class Classification(Result):
     deciding: pl.DataFrame
     p_value: float
     itself: int | None
+    part: str | None
     traits: Floats = field(repr=False)
     atlas: Atlas = field(repr=False)
 
@@ -70,17 +86,18 @@ class Classification(Result):
     def finding(self) -> str:
         """The answer, in two sentences."""
         marks = [f"{title} ({'high' if z > 0 else 'low'})" for title, z in self.deciding.rows()[:2]]
+        subject = self.part or "It"
         if self.itself is not None:
             name, kind = self.atlas.table.select("name", "kind").row(self.itself)
             labelled = f', of the kind "{kind}"' * (kind != OTHER)
             nearest = self.nearest["name"][0]
-            return f"It is in the atlas, as {name}{labelled}. Nearest to it: {nearest}."
+            return f"{subject} is in the atlas, as {name}{labelled}. Nearest to it: {nearest}."
         if not self.kinds:
             known = f"the {self.atlas.table.height} networks that we know"
-            return f"It is unlike any of {known}. It stands apart by its {listed(marks)}."
+            return f"{subject} is unlike any of {known}. It stands apart by its {listed(marks)}."
         (first, chance), (second, less) = self.table.rows()[:2]
         rival = f', or "{second}" ({percent(less)})' * (less >= _RIVAL * chance)
-        doubt = "No one kind stands out, but it" if chance < _CLEAR else "It"
+        doubt = f"No one kind stands out, but {subject.lower()}" if chance < _CLEAR else subject
         return (
             f'{doubt} most resembles networks of the kind "{first}" '
             f"(chance {percent(min(chance, 0.99))}){rival}; nearest: {self.nearest['name'][0]}. "
@@ -149,20 +166,30 @@ def classify(
     >>> classify(ng.WattsStrogatz(500, 10, 0).sample()).kinds
     ()
     """
-    atlas = as_atlas(atlas)
-    main = main_component(as_graph(graph))
-    own = traits(main, as_generator(rng))
-    counts = main.n_nodes, main.n_edges, triangle_count(main), main.degrees.max()
-    same = (
-        atlas.table.select("nodes", "edges", "triangles", "max_degree").to_numpy() == counts
-    ).all(1)
+    return placed(as_graph(graph).simple, as_atlas(atlas), as_generator(rng))
+
+
+def placed(
+    graph: Graph,
+    atlas: Atlas,
+    rng: np.random.Generator,
+    *,
+    main: Graph | None = None,
+    nulls: Sequence[Graph] = (),
+) -> Classification:
+    """Classify a simple graph, reusing its `main` component and `Configuration` samples of it."""
+    main = main_component(graph if main is None else main)
+    plain = main.n_nodes == graph.n_nodes and graph.sides is None and graph.projected_from is None
+    own = traits(main, rng, nulls if plain else ())
+    signature = list(evaluate(main, _SIGNATURE).values())
+    # The shipped atlas is rounded to five digits.
+    same = np.isclose(atlas.table.select(_SIGNATURE).to_numpy(), signature, 1e-4).all(axis=1)
     fitted, held_out = atlas.discriminant, atlas.held_out
     chances, distances = (
         fitted.chances(own, held_out.sharpness),
         fitted.distances(own, atlas.traits),
     )
-    # Samples of one model can share those counts, so a row must also be the nearest, and very near.
-    itself = int(distances.argmin()) if (same & (distances < _SAME))[distances.argmin()] else None
+    itself = int(same.argmax()) if same.any() else None
     order = np.argsort(-chances, kind="stable")
     p_value = standing(distances.min(), held_out.nearest).p_upper
     # A small atlas cannot give a low p-value, but can still show a network far beyond its own.
@@ -182,6 +209,7 @@ def classify(
         deciding=pl.DataFrame({"trait": list(TRAITS.values()), "z": z})[deciding],
         p_value=p_value,
         itself=itself,
+        part=part_examined(main, graph),
         traits=own,
         atlas=atlas,
     )

@@ -57,6 +57,16 @@ class Atlas(Result):
     table : polars.DataFrame
         A row for each network: its `name`, `kind`, `family` and `credit`, the measures of its
         largest component, and its traits. Networks of one family are near-copies.
+
+    See Also
+    --------
+    build_atlas : Gives this result.
+
+    Examples
+    --------
+    >>> import netogeny as ng
+    >>> "two-mode" in ng.classify(ng.example("karate")).atlas.kinds
+    True
     """
 
     view = "atlas"

@@ -6,23 +6,25 @@ same size and degrees. Shares are put on a square-root scale, which evens out th
 """
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
 from netogeny.core.errors import NotApplicableError
 from netogeny.core.graph import Graph
 from netogeny.core.limits import graph_bytes
-from netogeny.core.parallel import parallel_map
 from netogeny.core.significance import affordable
 from netogeny.core.types import Array, Floats
-from netogeny.measures.communities import best_modularity
 from netogeny.measures.connectivity import largest_component
 from netogeny.measures.cores import core_numbers
 from netogeny.measures.paths.distances import distances
-from netogeny.measures.paths.search_graph import giant_search_graph
 from netogeny.measures.subgraphs.clustering import transitivity, triangles
 from netogeny.measures.twins import twin_classes
+from netogeny.models.rewiring.swaps import USUAL_SWAPS_PER_EDGE
 from netogeny.models.static.configuration import Configuration
+from netogeny.nulls.runs import run_on
+from netogeny.structure.groups.partition import own_modularity
+from netogeny.structure.sides import two_sides
 
 _OF_DEGREES = {
     "mean_degree": "mean degree",
@@ -60,7 +62,7 @@ TRAITS = (
 """The title of each trait, by name, in the order of `traits`."""
 
 # In a smaller component, most traits are noise.
-FEWEST_NODES = 15
+_FEWEST_NODES = 15
 # Paths that the share of closed squares is estimated from, which leaves an error under 0.4%.
 _PATHS = 20_000
 # Sources of the mean distance, which leave an error of a few percent.
@@ -70,29 +72,32 @@ _NULL_EDGES, _MOST_NULLS = 30_000, 8
 
 
 def main_component(graph: Graph) -> Graph:
-    """Give the largest component, as a simple graph with nothing else attached."""
-    simple = graph.simple
-    main = largest_component(Graph(simple.n_nodes, simple.edges))
-    if main.n_nodes < FEWEST_NODES:
+    """Give the largest component of the simple graph."""
+    main = largest_component(graph.simple)
+    if main.n_nodes < _FEWEST_NODES:
         raise NotApplicableError(
-            f"its largest component has {main.n_nodes} nodes, and {FEWEST_NODES} are needed to "
+            f"its largest component has {main.n_nodes} nodes, and {_FEWEST_NODES} are needed to "
             "compare it with other networks"
         )
     return main
 
 
-def traits(main: Graph, rng: np.random.Generator) -> Floats:
-    """Take the `TRAITS` of a `main_component`."""
-    null = Configuration(start=main, swaps_per_edge=10)
+def copies_needed(graph: Graph) -> int:
+    """Say against how many rewired copies the traits of a simple graph are taken."""
+    return affordable(_NULL_EDGES, graph.n_edges, 1, _MOST_NULLS)
 
-    def structure(task: tuple[int, np.random.Generator]) -> list[float]:
-        copy, stream = task
-        return _structure(null.sample(rng=stream) if copy else main, stream)
 
-    streams = rng.spawn(1 + affordable(_NULL_EDGES, main.n_edges, 1, _MOST_NULLS))
+def traits(main: Graph, rng: np.random.Generator, copies: Sequence[Graph] = ()) -> Floats:
+    """Take the `TRAITS` of a `main_component`, against rewired `copies` if some are at hand.
+
+    Those must keep nothing but its degrees, not even its sides.
+    """
+    null = Configuration(start=Graph(main.n_nodes, main.edges), swaps_per_edge=USUAL_SWAPS_PER_EDGE)
+    subjects: list[Graph | Configuration] = [main, *(copies or [null] * copies_needed(main))]
     memory = 3 * graph_bytes(main.n_nodes, main.n_edges)
-    own, *copies = np.array(parallel_map(structure, enumerate(streams), memory=memory))
-    return np.concatenate([_of_degrees(main), own[: len(_SIZE_FREE)], own - np.mean(copies, 0)])
+    rows = run_on(subjects, _structure, rng.spawn(len(subjects)), None, None, memory)
+    own, *theirs = np.array(rows)
+    return np.concatenate([_of_degrees(main), own[: len(_SIZE_FREE)], own - np.mean(theirs, 0)])
 
 
 def _of_degrees(graph: Graph) -> list[float]:
@@ -123,8 +128,8 @@ def _structure(graph: Graph, rng: np.random.Generator) -> list[float]:
         _root_mean(_closed_squares(graph, rng)),
         np.mean(log_k[tails] * log_k[heads]) / (k @ log_k**2 / k.sum() + 0.01),
         _root_mean(np.bincount(twins)[twins[k > 1]] > 1),
-        best_modularity(graph, rng=rng),
-        math.log(_odd_cycles(graph) + 0.02),
+        own_modularity(graph),
+        math.log(two_sides(graph).uncut_a_cycle + 0.02),
         math.log(core_numbers(graph).max()),
         math.log(distances(graph, sources=_SOURCES, rng=rng).mean),
         math.log(np.count_nonzero(hubs[tails] & hubs[heads]) + 1),
@@ -143,12 +148,3 @@ def _closed_squares(graph: Graph, rng: np.random.Generator) -> Array:
     arcs = np.arange(graph.n_nodes).repeat(graph.degrees) << 32 | indices
     sought = np.sort((a.astype(np.int64) << 32 | b)[(a != v) & (b != u) & (a != b)])
     return arcs[np.searchsorted(arcs[:-1], sought)] == sought
-
-
-def _odd_cycles(graph: Graph) -> float:
-    """The share of the edges outside a breadth-first tree that close an odd cycle in it."""
-    giant = giant_search_graph(graph)
-    k = np.diff(giant.indptr)
-    level = giant.distances_from(int(k.argmax()))
-    odd = np.count_nonzero(level.repeat(k) == level[giant.indices]) / 2
-    return (odd + 1) / (len(giant.indices) / 2 - giant.n + 2)

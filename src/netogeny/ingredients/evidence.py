@@ -21,7 +21,7 @@ from netogeny.growth.attachment import quick_kernel
 from netogeny.ingredients.perceptron import standardised, trained_network
 from netogeny.ingredients.search import Search, without
 from netogeny.ingredients.space import AXES, INGREDIENTS, STAND_INS, coordinate_of
-from netogeny.structure.borders import SHARP, core_of, examine_borders
+from netogeny.structure.groups.borders import SHARP, core_of, examine_borders
 
 JUDGES = ("judge0", "judge1", "judge2")
 """Trained apart. Where they disagree, as on unfamiliar networks, their mean is less sure."""

@@ -35,6 +35,8 @@ from netogeny.measures.connectivity import largest_component
 from netogeny.measures.degrees import density
 from netogeny.measures.projection import with_sides
 from netogeny.models.recipe.model import Recipe
+from netogeny.structure.giant import part_examined
+from netogeny.structure.groups.partition import own_communities
 
 if TYPE_CHECKING:
     import polars as pl
@@ -46,6 +48,8 @@ _OVERHEAD = 2000
 # The default is this many simulations up to this cost of one. Beyond it their number falls as the
 # root of the cost: about 5 seconds for 10^4 edges and a minute for 10^6, on two cores.
 _SIMULATIONS, _SMALL = 400, 12_000
+# A larger budget would take days, and is taken for a slip.
+_MOST_WORK = 1e11
 # The network itself is measured up to this many times, at up to this cost in all.
 _LOOKS, _LOOKING = 8, 400_000
 # A network is outside the family if the emulator's best misfit is above this and the fitted recipe
@@ -93,6 +97,11 @@ class Explanation(Result):
     See Also
     --------
     explain : Make an explanation.
+
+    Examples
+    --------
+    >>> explain(Recipe(300, 6).sample(rng=1), budget=0, rng=1).within_family
+    True
     """
 
     view = "explanation"
@@ -196,7 +205,7 @@ def explain(graph: GraphLike, *, budget: float | None = None, rng: Seed = None) 
     10000
     """
     graph, rng = as_graph(graph), as_generator(rng)
-    budget = None if budget is None else Number(0)("budget", budget)
+    budget = None if budget is None else Number(0, _MOST_WORK)("budget", budget)
     giant = _explicable_part(graph)
     n, edges = giant.n_nodes, giant.n_edges
     cost = n + edges + _OVERHEAD
@@ -206,7 +215,8 @@ def explain(graph: GraphLike, *, budget: float | None = None, rng: Seed = None) 
     # The verdicts draw from a stream of their own, so they do not depend on the user's seed.
     fixed = np.random.default_rng(0)
     count = min(max(_LOOKING // cost, 1), _LOOKS)
-    looks = np.array(replicate(lambda stream: features(giant, stream), count, fixed))
+    shared = own_communities(giant) if count == 1 else None
+    looks = np.array(replicate(lambda stream: features(giant, stream, shared), count, fixed))
     surrogate = Surrogate(looks.mean(axis=0), size_inputs(n, edges), np.zeros(len(INGREDIENTS)))
     history = shown_by_history(graph)
     facts = known_facts(graph, giant, history)
@@ -233,9 +243,10 @@ def explain(graph: GraphLike, *, budget: float | None = None, rng: Seed = None) 
     either = tuple(names for names in fitted.without if len(names) > 1)
     chances = {name: evidence.chances.get((name,), 0) for name in possible}
     shown = [name for name in possible if history.get(name)]
-    answer = sentences.finding(needed, either, chances, shown, absent, missed)
+    subject = part_examined(giant, graph.simple) or "This network"
+    answer = sentences.finding(subject, needed, either, chances, shown, absent, missed)
     return Explanation(
-        finding=answer if within else sentences.outside(missed),
+        finding=answer if within else sentences.outside(subject, missed),
         method=sentences.method(simulations, evidence.sure, n / graph.n_nodes, bool(history)),
         needed=needed,
         possible=possible,
@@ -262,8 +273,8 @@ def _explicable_part(graph: Graph) -> Graph:
         )
     if density(giant) > _DENSEST:
         raise NotApplicableError(
-            f"{percent(density(giant))} of all pairs are linked, which leaves too little structure "
-            f"to explain; the limit is {_DENSEST:.0%}"
+            f"{percent(density(giant))} of all pairs in the largest component are linked, which "
+            f"leaves too little structure to explain; the limit is {_DENSEST:.0%}"
         )
     require_graph_fits(4 * giant.n_nodes, 4 * giant.n_edges, "fitting a recipe to the network")
     return giant

@@ -36,6 +36,10 @@ class Estimate(Result):
         The name of the measure.
     value, low, high : float
         The estimate, and the ends of its error bar.
+
+    See Also
+    --------
+    Explanation.estimate : Gives this result, and has an example.
     """
 
     view = "explanation"

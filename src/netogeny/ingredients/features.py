@@ -16,9 +16,9 @@ from netogeny.ingredients import probes
 from netogeny.measures.communities import communities
 from netogeny.measures.degrees import assortativity, degrees
 from netogeny.measures.paths.distances import distances
-from netogeny.measures.paths.search_graph import giant_search_graph
 from netogeny.measures.subgraphs.clustering import transitivity, triangles
 from netogeny.structure.detours import detours
+from netogeny.structure.sides import two_sides
 
 
 class Feature(NamedTuple):
@@ -52,10 +52,13 @@ _TWIN_WORK, _LEAST_TWIN_WORK = 5, 50_000
 _MOST_COMMUNITIES = 200
 
 
-def features(graph: Graph, rng: np.random.Generator) -> Floats:
-    """Measure a simple connected graph: the `MAIN` features in tolerances, and then the others."""
+def features(graph: Graph, rng: np.random.Generator, community: Array | None = None) -> Floats:
+    """Measure a simple connected graph: the `MAIN` features in tolerances, and then the others.
+
+    `community` is a partition by `communities`, if one is at hand.
+    """
     k = degrees(graph).astype(float)
-    community = communities(graph, rng=rng)
+    community = communities(graph, rng=rng) if community is None else community
     log_k, sums = np.log(k), np.zeros((3, len(k)))
     seen = np.zeros(community.max() + 1, np.int32)
     probes.neighbour_sums(*graph.adjacency, log_k, community, seen, sums)
@@ -244,11 +247,5 @@ def _borders(
 
 def _two_sides(graph: Graph) -> list[float]:
     """Say how many edges a split into two sides fails to cut, and how unequal the sides are."""
-    searched = giant_search_graph(graph)
-    lean = np.empty(graph.n_nodes)
-    lean[searched.original] = 1.0 - 2 * (searched.level % 2)
-    probes.split_in_two(*graph.adjacency, lean)
-    side = lean > 0
-    uncut = np.count_nonzero(side[graph.edges[:, 0]] == side[graph.edges[:, 1]])
-    cycles = graph.n_edges - graph.n_nodes + 1
-    return [np.sqrt(uncut / graph.n_edges), (uncut + 1) / (cycles + 3), abs(2 * _mean(side) - 1)]
+    side, uncut, uncut_a_cycle = two_sides(graph)
+    return [np.sqrt(uncut / graph.n_edges), uncut_a_cycle, abs(2 * _mean(side) - 1)]

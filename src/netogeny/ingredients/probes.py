@@ -5,9 +5,6 @@ import numpy as np
 from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.types import Array, Floats, Int32s, Int64s
 
-# Passes of the search for two sides. More changed the result by little on simulated networks.
-_SWEEPS = 6
-
 
 @no_refcounts
 @kernel
@@ -46,18 +43,6 @@ def twins(
         if budget < 0:
             return row + 1
     return len(nodes)
-
-
-@no_refcounts
-@kernel
-def split_in_two(indptr: Int64s, indices: Int32s, lean: Floats) -> None:
-    """Turn each node's `lean`, from -1 to 1, away from its neighbours', to cut many edges."""
-    for _ in range(_SWEEPS):
-        for v in range(len(lean)):
-            total = 0.0
-            for j in range(np.uint64(indptr[v]), np.uint64(indptr[v + 1])):
-                total += lean[np.uint32(indices[j])]
-            lean[v] = min(1.0, max(-1.0, -total / np.sqrt(indptr[v + 1] - indptr[v])))
 
 
 @no_refcounts

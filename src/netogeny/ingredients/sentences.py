@@ -14,6 +14,7 @@ MEANINGS = {name: part.meaning for name, part in INGREDIENTS.items()} | {
 
 
 def finding(
+    subject: str,
     needed: Sequence[str],
     either: Sequence[Sequence[str]],
     possible: Mapping[str, float],
@@ -21,7 +22,7 @@ def finding(
     absent: Sequence[str],
     missed: Sequence[str],
 ) -> str:
-    """Say what a network within the family needs, and how well its recipe does.
+    """Say what the `subject`, a network within the family, needs, and how well its recipe does.
 
     `possible` has the chance of each ingredient that is neither needed nor absent, and `shown`
     are those of them that the history shows.
@@ -31,17 +32,18 @@ def finding(
     others = [name for name in possible if name not in chain(shown, *either)]
     likely = [name for name in others if possible[name] >= LIKELY]
     probably = listed([f"{name} ({MEANINGS[name]})" for name in likely])
+    within = subject.lower()
     if wants:
         several = len(either) > 0 and len(wants) > 1  # Semicolons keep "or" and "and" apart.
         needs = f"{'; '.join(wants[:-1])}; and {wants[-1]}" if several else listed(wants)
-        sentences = [f"This network needs {needs}."]
+        sentences = [f"{subject} needs {needs}."]
         sentences += [f"It probably also has {probably}."] * bool(likely)
     elif likely:
-        sentences = [f"No ingredient is clearly needed, but this network probably has {probably}."]
+        sentences = [f"No ingredient is clearly needed, but {within} probably has {probably}."]
     elif possible:
-        sentences = ["No ingredient is clearly needed to make this network."]
+        sentences = [f"No ingredient is clearly needed to make {within}."]
     else:
-        sentences = ["This network needs no ingredient: links made at random are enough."]
+        sentences = [f"{subject} needs no ingredient: links made at random are enough."]
     if shown:
         sentences.append(f"The order of its links also points to {listed(shown)}.")
     if rest := [name for name in others if name not in likely]:
@@ -51,10 +53,10 @@ def finding(
     return " ".join([*sentences, f"The fitted recipe {_score(missed)}."])
 
 
-def outside(missed: Sequence[str]) -> str:
+def outside(subject: str, missed: Sequence[str]) -> str:
     """Say that no recipe comes close."""
     return (
-        "This network is unlike anything that the recipe can make, so no ingredient is named. "
+        f"{subject} is unlike anything that the recipe can make, so no ingredient is named. "
         f"The closest recipe {_score(missed)}."
     )
 

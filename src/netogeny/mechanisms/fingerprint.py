@@ -10,6 +10,7 @@ from netogeny.core.types import Floats
 from netogeny.measures.degrees import degrees
 from netogeny.measures.registry import evaluate
 from netogeny.nulls.degree_nulls import scores_among
+from netogeny.structure.groups.partition import own_modularity
 
 # The data and every simulation alike have their mean distance sampled from this many nodes.
 SOURCES = 128
@@ -61,6 +62,11 @@ class Screening(NamedTuple):
     distance: float
     furthest: str
     z: float
+
+
+def observed_fingerprint(graph: Graph, rng: np.random.Generator) -> Floats:
+    """Take the features of the data, with the communities that other questions share."""
+    return np.where(_QUICK, fingerprint(graph, rng, quick=True), own_modularity(graph.simple))
 
 
 def fingerprint(graph: Graph, rng: np.random.Generator, quick: bool = False) -> Floats:

@@ -31,7 +31,14 @@ from netogeny.mechanisms.adequacy import (
     judge,
     worst_deviation,
 )
-from netogeny.mechanisms.fingerprint import FAR, NEAR, SOURCES, fingerprint, screen
+from netogeny.mechanisms.fingerprint import (
+    FAR,
+    NEAR,
+    SOURCES,
+    fingerprint,
+    observed_fingerprint,
+    screen,
+)
 from netogeny.mechanisms.near_fit import SIMULATIONS, NoisyModel, fit_with_noise, robust_distance
 from netogeny.mechanisms.ranking import Identification, complexity, ranked
 from netogeny.mechanisms.ruling_out import ruled_out
@@ -52,9 +59,11 @@ _SIMULATIONS_A_FIT = 4
 _FIRST_LOOK = min(SCREENS)
 # The work that `analyze` allows, about ten seconds at most.
 _BRIEF_WORK = 1e8
-# Nodes plus edges beyond which that work pays for no test, and beyond which even one simulation of
-# each mechanism is too slow for `analyze`.
-_BRIEF_TESTS_SIZE, _BRIEF_SIZE = 200_000, 25_000_000
+# Nodes plus edges beyond which `analyze` leaves out descriptions and families that are slow to fit,
+# and beyond which even one simulation of each of the others is too slow.
+_ALL_MODELS_SIZE, _BRIEF_SIZE = 200_000, 25_000_000
+# The simulations that it takes to fit and look at each of those others, and to test two of them.
+_ENOUGH_FOR_A_TEST = 95
 # Up to this depth, searching takes less time than the other features of a simulation.
 _USUAL_DEPTH = 40
 # At most this many of the closest mechanisms are fitted again with noise, each only if its
@@ -153,13 +162,16 @@ def identify_briefly(graph: Graph, null: Configuration, seed: int) -> Identifica
     `null` is the configuration model of the simple graph, whose chain need not be tried again.
     """
     entries = [null if family is Configuration else family for family in _entries(None)]
-    if (cost := _cost(graph)) <= _BRIEF_TESTS_SIZE or cost > _BRIEF_SIZE:
-        # Each search of a long, thin network takes many rounds, which makes a simulation slower.
-        depth = min(giant_search_graph(graph).level.max(), SOURCES)
-        work = _BRIEF_WORK / max(1, depth / _USUAL_DEPTH) if cost <= _BRIEF_SIZE else 0
+    # Each search of a long, thin network takes many rounds, which makes a simulation slower.
+    cost, depth = _cost(graph), min(giant_search_graph(graph).level.max(), SOURCES)
+    work = _BRIEF_WORK / max(1, depth / _USUAL_DEPTH) if cost <= _BRIEF_SIZE else 0
+    if cost <= _ALL_MODELS_SIZE or not work:
         return identify(graph, entries, budget=work, rng=seed)
     slow = [entry for entry in entries if entry.borrows or entry.slow_to_fit]
     quick, run = [entry for entry in entries if entry not in slow], _runner(graph, None)
+    if work / cost >= _ENOUGH_FOR_A_TEST:
+        tested = identify(graph, quick, budget=work, rng=seed)
+        return replace(tested, candidates=ranked([*tested.candidates, *map(_entered, slow)]))
     trials, found = _fitted_trials(graph, quick, seed, run)
     observed = fingerprint(graph, np.random.default_rng(seed), quick=True)
     _shortlist(trials, observed, graph.n_nodes, run)
@@ -189,7 +201,10 @@ def _test(
 ) -> list[Candidate]:
     """Fit and judge the entries. A `short` budget takes them one by one, until one looks right."""
     n = graph.n_nodes
-    run, observed = _runner(graph, executor), fingerprint(graph, np.random.default_rng(seed))
+    run, observed = (
+        _runner(graph, executor),
+        observed_fingerprint(graph, np.random.default_rng(seed)),
+    )
     trials, settled = _fitted_trials(graph, entries, seed, run)
     if short:
         screened = trials[: int(left) - _FIRST_LOOK]

@@ -38,6 +38,25 @@ class Identification(Result):
 
     The order is no ranking by probability. A model that fits could have made the network, which
     does not show that it did.
+
+    Attributes
+    ----------
+    nodes, edges : int
+        The size of the simple network.
+    directed : bool
+        Whether the network has a direction, which the features ignore.
+    candidates : tuple of Candidate
+        Each model, with its verdict and its evidence.
+
+    See Also
+    --------
+    identify : Gives this result.
+
+    Examples
+    --------
+    >>> import netogeny as ng
+    >>> ng.identify(ng.example("karate"), "er", rng=1).candidates[0].verdict
+    'rejected'
     """
 
     view = "identification"

@@ -1,6 +1,6 @@
 """Random graphs with a network's degrees: how many to draw, and what stands out among them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from typing import TypeVar
 
@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from netogeny.core.checks import Whole
+from netogeny.core.graph import Graph
 from netogeny.core.limits import graph_bytes
 from netogeny.core.seeds import as_generator
 from netogeny.core.significance import affordable, standing, student_tail
@@ -46,9 +47,11 @@ def measure_nulls(
     samples: int,
     rng: Seed,
     executor: Executor | None,
+    drawn: Sequence[Graph] = (),
 ) -> list[T]:
-    """Call ``measure(graph, rng=)`` on samples of a model that was fitted to a network."""
-    nulls, streams = [null] * samples, as_generator(rng).spawn(samples)
+    """Call ``measure(graph, rng=)`` on samples of a fitted model, first on any already `drawn`."""
+    nulls: list[Graph | Configuration] = [*drawn, *[null] * (samples - len(drawn))][:samples]
+    streams = as_generator(rng).spawn(samples)
     memory = 3 * graph_bytes(null.start.n_nodes, null.start.n_edges)
     return run_on(nulls, measure, streams, executor, "Rewiring", memory)
 

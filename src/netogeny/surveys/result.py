@@ -28,6 +28,16 @@ class Survey(Result):
     points : numpy.ndarray
         A row for each network, NaN where it has no place. The Euclidean distance between two rows
         is that between the networks.
+
+    See Also
+    --------
+    survey : Gives this result.
+
+    Examples
+    --------
+    >>> import netogeny as ng
+    >>> ng.survey([ng.example("karate")], basic=True, rng=1).finding
+    'The survey covers 1 network.'
     """
 
     view = "survey"

@@ -105,6 +105,8 @@ def survey(
     [300, 300, 300, 300]
     """
     samples = samples if samples is None else Whole(2, 10**6)("samples", samples)
+    if executor is not None and not isinstance(executor, Executor):
+        raise TypeError(f"executor must be a concurrent.futures.Executor; got {executor!r}")
     labels = None if groups is None else read_groups(groups)
     named: Iterable[tuple[str, Any]] = named_networks(networks, (groups, checkpoint))
     if not isinstance(networks, Iterator):  # Its names can be checked before any work is done.

@@ -30,7 +30,7 @@ def communities(
     resolution
         Above 1 gives smaller communities, and below 1 larger ones.
     """
-    from netogeny.structure.community_test import community_structure
+    from netogeny.structure.groups.community_test import community_structure
 
     graph = load(source, reading, common)
     result = community_structure(

@@ -19,6 +19,27 @@ def atlas_map(found: Classification | Atlas, *, ax: "Axes | None" = None) -> "Ax
     """Draw the networks of an atlas on the two axes along which their traits vary most.
 
     A classified network is a star among them.
+
+    Parameters
+    ----------
+    found : Classification or Atlas
+        The result of `classify`.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. The default is a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes drawn on.
+
+    See Also
+    --------
+    netogeny.classify : Gives the result to draw.
+
+    Examples
+    --------
+    >>> import netogeny as ng
+    >>> ax = atlas_map(ng.classify(ng.example("karate")))
     """
     atlas = found if isinstance(found, Atlas) else found.atlas
     centre, spread = atlas.traits.mean(axis=0), atlas.traits.std(axis=0) + 1e-9

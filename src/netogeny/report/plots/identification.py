@@ -20,6 +20,27 @@ def feature_map(result: Identification, *, ax: "Axes | None" = None) -> "Axes":
 
     A miss is coloured, more strongly the worse it is, and says by how many standard deviations
     the model is too high (+) or too low (−). A feature that is consistent is left grey.
+
+    Parameters
+    ----------
+    result : Identification
+        The result of `identify`.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. The default is a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes drawn on.
+
+    See Also
+    --------
+    netogeny.identify : Gives the result to draw.
+
+    Examples
+    --------
+    >>> import netogeny as ng
+    >>> ax = feature_map(ng.identify(ng.example("karate"), "er", rng=1))
     """
     from matplotlib.colors import to_rgba
 

@@ -52,9 +52,8 @@ def block_matrix(found: NestedBlocks, *, ax: "Axes | None" = None) -> "Axes":
         ancestors.append(level[ancestors[-1]])
     order = np.lexsort(ancestors)
     size, top = size[order], ancestors[-1][order]
-    density = counts.toarray()[np.ix_(order, order)] / (np.outer(size, size) - np.diag(size)).clip(
-        1
-    )
+    pairs = np.outer(size, size) - np.diag(size)
+    density = counts.toarray()[np.ix_(order, order)] / pairs.clip(1)
     bounds = np.concatenate([[0], size.cumsum()])
     ax = axes(ax, "nodes, by block", "nodes, by block")
     scale = LogNorm(min(density[density > 0].min(), density.max() / 10) / 2, density.max())

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
     from netogeny.links.prediction import LinkPrediction
-    from netogeny.structure.community_test import CommunityStructure
+    from netogeny.structure.groups.community_test import CommunityStructure
     from netogeny.structure.homophily import Homophily
     from netogeny.structure.motif_profile import MotifProfile
 
@@ -70,7 +70,29 @@ def border_sharpness(found: "CommunityStructure", *, ax: "Axes | None" = None) -
 
 
 def motif_ratios(profile: "MotifProfile", *, ax: "Axes | None" = None) -> "Axes":
-    """Plot each motif's count over the nulls' mean, with 1 added to both so that 0 can be shown."""
+    """Plot each motif's count over the nulls' mean, with 1 added to both so that 0 can be shown.
+
+    Parameters
+    ----------
+    profile : MotifProfile
+        The result of `motif_profile`.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. The default is a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes drawn on.
+
+    See Also
+    --------
+    netogeny.motif_profile : Gives the result to draw.
+
+    Examples
+    --------
+    >>> import netogeny as ng
+    >>> ax = motif_ratios(ng.motif_profile(ng.example("karate"), rng=1))
+    """
     table = profile.table
     ax = axes(ax, "(count + 1) / (mean of random graphs + 1)", "", log="x")
     count, low, high = (
@@ -90,7 +112,29 @@ def motif_ratios(profile: "MotifProfile", *, ax: "Axes | None" = None) -> "Axes"
 
 
 def attribute_mixing(found: "Homophily", *, ax: "Axes | None" = None) -> "Axes":
-    """Plot how like themselves the neighbours of each category, or range of values, are."""
+    """Plot how like themselves the neighbours of each category, or range of values, are.
+
+    Parameters
+    ----------
+    found : Homophily
+        The result of `homophily`.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. The default is a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes drawn on.
+
+    See Also
+    --------
+    netogeny.homophily : Gives the result to draw.
+
+    Examples
+    --------
+    >>> import netogeny as ng
+    >>> ax = attribute_mixing(ng.homophily(ng.example("karate"), "club", rng=1))
+    """
     table = found.table
     if found.kind == "numeric":
         ax = axes(ax, found.attribute, "mean among neighbours")
@@ -110,7 +154,29 @@ def attribute_mixing(found: "Homophily", *, ax: "Axes | None" = None) -> "Axes":
 
 
 def link_roc(found: "LinkPrediction", *, ax: "Axes | None" = None) -> "Axes":
-    """Plot each method's ROC curve, the area under which is its AUC."""
+    """Plot each method's ROC curve, the area under which is its AUC.
+
+    Parameters
+    ----------
+    found : LinkPrediction
+        The result of `predict_links`.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. The default is a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes drawn on.
+
+    See Also
+    --------
+    netogeny.predict_links : Gives the result to draw.
+
+    Examples
+    --------
+    >>> import netogeny as ng
+    >>> ax = link_roc(ng.predict_links(ng.example("karate"), rng=1))
+    """
     ax = axes(ax, "share of unlinked pairs guessed", "share of hidden edges found")
     for (method, (x, y)), auc in zip(found.curves.items(), found.table["auc"], strict=False):
         shown = thin(len(x))

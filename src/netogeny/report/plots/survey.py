@@ -14,7 +14,29 @@ _MOST_NAMED = 8
 
 
 def survey_map(found: Survey, *, ax: "Axes | None" = None) -> "Axes":
-    """Draw each network as a point, near those that it resembles, coloured by group or cluster."""
+    """Draw each network as a point, near those that it resembles, coloured by group or cluster.
+
+    Parameters
+    ----------
+    found : Survey
+        The result of `survey`.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. The default is a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes drawn on.
+
+    See Also
+    --------
+    netogeny.survey : Gives the result to draw.
+
+    Examples
+    --------
+    >>> import netogeny as ng
+    >>> ax = survey_map(ng.survey([ng.example("karate"), ng.example("les-miserables")], rng=1))
+    """
     if "cluster" not in found.table:
         raise ValueError("a basic survey has no map")
     ax = axes(ax, "first principal component", "second principal component")

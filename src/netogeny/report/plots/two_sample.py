@@ -12,7 +12,29 @@ if TYPE_CHECKING:
 
 
 def two_samples(result: ModelDifference | NetworkDifference, *, ax: "Axes | None" = None) -> "Axes":
-    """Plot the two degree CCDFs or, for a measure, how its values are spread on each side."""
+    """Plot the two degree CCDFs or, for a measure, how its values are spread on each side.
+
+    Parameters
+    ----------
+    result : ModelDifference or NetworkDifference
+        The result of `compare_models`.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. The default is a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes drawn on.
+
+    See Also
+    --------
+    netogeny.compare_models : Gives the result to draw.
+
+    Examples
+    --------
+    >>> import netogeny as ng
+    >>> ax = two_samples(ng.compare_models("er:n=50,c=4", "ba:n=50,m=2", rng=1))
+    """
     what, table = result.measure.replace("_", " "), result.table
     if "degree" in table:
         ax = axes(ax, what, "share of nodes with as many or more", log="xy")
@@ -30,7 +52,29 @@ def two_samples(result: ModelDifference | NetworkDifference, *, ax: "Axes | None
 
 
 def qq(result: NetworkDifference, *, ax: "Axes | None" = None) -> "Axes":
-    """Plot one network's degree quantiles against the other's. Equal laws lie on the diagonal."""
+    """Plot one network's degree quantiles against the other's. Equal laws lie on the diagonal.
+
+    Parameters
+    ----------
+    result : NetworkDifference
+        The result of `compare_networks`.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. The default is a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes drawn on.
+
+    See Also
+    --------
+    netogeny.compare_networks : Gives the result to draw.
+
+    Examples
+    --------
+    >>> import netogeny as ng
+    >>> ax = qq(ng.compare_networks(ng.example("karate"), ng.example("les-miserables")))
+    """
     a, b = (result.quantiles[side].to_numpy() for side in "ab")
     low, high = max(1, min(a[0], b[0])), max(1, a[-1], b[-1])
     log = "xy" if high > 20 * low and min(a[-1], b[-1]) else ""

@@ -6,7 +6,7 @@ from functools import partial
 from netogeny.core.phrases import number, with_error
 from netogeny.report.blocks import Facts, Figure, Section, Table, Text, layout
 from netogeny.report.plots.structure import border_sharpness, modularity_against_nulls
-from netogeny.structure.community_test import CommunityStructure
+from netogeny.structure.groups.community_test import CommunityStructure
 
 
 @layout.register

@@ -15,8 +15,8 @@ from netogeny.core.graph import Graph
 from netogeny.core.significance import affordable
 from netogeny.core.types import Array, Floats
 from netogeny.measures.leiden import leiden
-from netogeny.structure.borders import Reading
 from netogeny.structure.detours import detours
+from netogeny.structure.groups.borders import Reading
 
 # A lattice has a narrowness of 1 at most, and the gaps of a sparse geometric graph often give 2.
 # Groups are unclear from the first of these, and clear from the second.

@@ -23,9 +23,9 @@ from netogeny.measures.weighted_adjacency import edge_weights, weighted_simple
 from netogeny.models.rewiring.constraints import Keep
 from netogeny.models.static.configuration import Configuration
 from netogeny.nulls.degree_nulls import ENOUGH_TO_RANK, measure_nulls, null_count, p_values
-from netogeny.structure.borders import Borders, core_of, examine_borders
-from netogeny.structure.bottlenecks import NARROW, Bottleneck, narrowest_bottleneck
-from netogeny.structure.community_sentences import Verdict, finding
+from netogeny.structure.groups.borders import Borders, core_of, examine_borders
+from netogeny.structure.groups.bottlenecks import NARROW, Bottleneck, narrowest_bottleneck
+from netogeny.structure.groups.sentences import Verdict, finding
 
 if TYPE_CHECKING:
     import polars as pl

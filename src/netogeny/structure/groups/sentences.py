@@ -9,8 +9,8 @@ from netogeny.core.graph import Graph
 from netogeny.core.phrases import counted, number
 from netogeny.core.types import Int32s
 from netogeny.measures.connectivity import components
-from netogeny.structure.borders import SHARP, Borders, is_in_pieces
-from netogeny.structure.bottlenecks import Bottleneck
+from netogeny.structure.groups.borders import SHARP, Borders, is_in_pieces
+from netogeny.structure.groups.bottlenecks import Bottleneck
 
 Verdict = Literal["strong", "weak", "local", "inconclusive", "negligible", "none"]
 

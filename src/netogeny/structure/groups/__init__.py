@@ -1,0 +1,1 @@
+"""Does it have groups, or only local links?"""
