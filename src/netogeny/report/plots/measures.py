@@ -15,7 +15,32 @@ if TYPE_CHECKING:
 def distance_distribution(
     found: Distances, *, label: str | None = None, ax: "Axes | None" = None
 ) -> "Axes":
-    """Plot the share of pairs at each distance. Call it again with `ax` to add a network."""
+    """Plot the share of pairs at each distance. Call it again with `ax` to add a network.
+
+    Parameters
+    ----------
+    found : Distances
+        The result of `distances`.
+    label : str, optional
+        The curve's name in the legend.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. The default is a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes drawn on.
+
+    See Also
+    --------
+    netogeny.distances : Finds the distances.
+
+    Examples
+    --------
+    >>> import netogeny as ng
+    >>> distance_distribution(ng.distances([(0, 1), (1, 2)])).get_xlabel()
+    'distance'
+    """
     from matplotlib.ticker import MaxNLocator
 
     ax = axes(ax, "distance", "share of pairs")
@@ -30,7 +55,32 @@ def distance_distribution(
 def clustering_spectrum(
     table: "pl.DataFrame", *, label: str | None = None, ax: "Axes | None" = None
 ) -> "Axes":
-    """Plot a `clustering_by_degree` table, in bins of degree that grow geometrically."""
+    """Plot a `clustering_by_degree` table, in bins of degree that grow geometrically.
+
+    Parameters
+    ----------
+    table : polars.DataFrame
+        The result of `clustering_by_degree`.
+    label : str, optional
+        The curve's name in the legend.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. The default is a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes drawn on.
+
+    See Also
+    --------
+    netogeny.clustering_by_degree : Makes the table.
+
+    Examples
+    --------
+    >>> import netogeny as ng
+    >>> clustering_spectrum(ng.clustering_by_degree([(0, 1), (1, 2), (2, 0)])).get_xlabel()
+    'degree'
+    """
     degree, nodes, clustering = (table[c].to_numpy() for c in ("degree", "nodes", "clustering"))
     bins = np.unique((5 * np.log2(degree)).astype(int), return_inverse=True)[1]
     x, y = (np.bincount(bins, nodes * v) / np.bincount(bins, nodes) for v in (degree, clustering))

@@ -23,7 +23,32 @@ _BESIDE: dict[str, dict[str, Any]] = {
 def robustness_curves(
     result: "Percolation | pl.DataFrame", *, label: str | None = None, ax: "Axes | None" = None
 ) -> "Axes":
-    """Plot the curves of `percolate`, or under `label` the one curve of `robustness`."""
+    """Plot the curves of `percolate`, or under `label` the one curve of `robustness`.
+
+    Parameters
+    ----------
+    result : Percolation or polars.DataFrame
+        The result of either function.
+    label : str, optional
+        The curve's name in the legend.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. The default is a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes drawn on.
+
+    See Also
+    --------
+    netogeny.percolate : Makes the curves, beside a null and theory.
+
+    Examples
+    --------
+    >>> import netogeny as ng
+    >>> robustness_curves(ng.robustness([(0, 1), (1, 2)])).get_xlabel()
+    'removed'
+    """
     if not isinstance(result, Percolation):
         ax, shown = axes(ax, "removed", "nodes in largest component"), result[thin(len(result))]
         ax.plot(shown["removed"], shown["giant_nodes"], label=label)
@@ -35,20 +60,89 @@ def robustness_curves(
 
 
 def outbreak_size(result: Outbreak, *, ax: "Axes | None" = None) -> "Axes":
-    """Plot the size of the largest outbreak against transmissibility."""
+    """Plot the size of the largest outbreak against transmissibility.
+
+    Parameters
+    ----------
+    result : Outbreak
+        The result of `outbreak`.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. The default is a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes drawn on.
+
+    See Also
+    --------
+    immunisation : Plot what immunising nodes does to it.
+
+    Examples
+    --------
+    >>> import netogeny as ng
+    >>> outbreak_size(ng.outbreak([(0, 1), (1, 2)], rng=1)).get_xlabel()
+    'transmissibility'
+    """
     ax = axes(ax, "transmissibility", "share of nodes infected")
     return _families(ax, {"network": result.table}, "transmissibility", "size")
 
 
 def immunisation(result: Outbreak, *, ax: "Axes | None" = None) -> "Axes":
-    """Plot the size of the largest outbreak against the share of nodes immunised."""
+    """Plot the size of the largest outbreak against the share of nodes immunised.
+
+    Parameters
+    ----------
+    result : Outbreak
+        The result of `outbreak`.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. The default is a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes drawn on.
+
+    See Also
+    --------
+    outbreak_size : Plot it against transmissibility.
+
+    Examples
+    --------
+    >>> import netogeny as ng
+    >>> immunisation(ng.outbreak([(0, 1), (1, 2)], rng=1)).get_xlabel()
+    'share immunised'
+    """
     ax = axes(ax, "share immunised", "share of nodes infected")
     curves = {rows["strategy"][0]: rows for rows in result.immunisation.partition_by("strategy")}
     return _families(ax, curves, "immunised", "size")
 
 
 def giant_component(result: PhaseTransition, *, ax: "Axes | None" = None) -> "Axes":
-    """Plot the two largest components of a random graph against its mean degree."""
+    """Plot the two largest components of a random graph against its mean degree.
+
+    Parameters
+    ----------
+    result : PhaseTransition
+        The result of `phase_transition`.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. The default is a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes drawn on.
+
+    See Also
+    --------
+    netogeny.phase_transition : Grows the random graphs.
+
+    Examples
+    --------
+    >>> import netogeny as ng
+    >>> giant_component(ng.phase_transition(100, rng=1)).get_xlabel()
+    'mean degree'
+    """
     ax, rows = axes(ax, "mean degree", "share of nodes"), result.table[thin(len(result.table))]
     banded(ax, rows, "mean_degree", "giant", "largest")
     banded(ax, rows, "mean_degree", "second", "second largest")
