@@ -50,6 +50,11 @@ from netogeny.resilience.epidemics import Outbreak, outbreak
 if TYPE_CHECKING:
     import polars as pl
 
+# A gap of fewer standard errors is called unclear: Student's t at 5% for 10 copies, rounded up.
+_CLEAR_ERRORS = 2.3
+# The runs of `robustness` are added up in lots that together hold about this many bytes.
+_BYTES_AT_ONCE = 2**28
+
 
 def robustness(
     graph: GraphLike,
@@ -128,7 +133,7 @@ def robustness(
     if samples > 1:
         total, squares = np.zeros(len(first)), np.zeros(len(first))
         size = graph_bytes(simple.n_nodes, simple.n_edges)
-        at_once = max(thread_count(), int(2**28 // max(size, 1)))
+        at_once = max(thread_count(), int(_BYTES_AT_ONCE // max(size, 1)))
         for start in range(1, samples, at_once):
             streams = generator.spawn(min(at_once, samples - start))
             for curve in parallel_map(
@@ -149,10 +154,6 @@ def _by_centrality(
     if not chosen and (directed or weights.weighted):
         raise ValueError("length, strength and directed go only with an attack by a centrality")
     return chosen
-
-
-# A gap of fewer standard errors is called unclear: Student's t at 5% for 10 copies, rounded up.
-_CLEAR_ERRORS = 2.3
 
 
 @dataclass(frozen=True)
@@ -378,6 +379,8 @@ def _is_noise(row: dict[str, Any], runs_a_null: float) -> bool:
 
     A few copies can agree by luck, so they are taken to vary at least as much as the runs do.
     """
+    if percent(row["value"]) == percent(row["rewired"]):  # The sentence would show no gap.
+        return True
     theirs = np.fmax(row["rewired_error"], row["error"] * math.sqrt(runs_a_null))
     gap = abs(row["value"] - row["rewired"])
     return bool(gap <= _CLEAR_ERRORS * math.hypot(row["error"], theirs) + ROUNDING)
