@@ -240,3 +240,39 @@ def test_eigenvector_centrality_when_the_basis_runs_out_before_the_first_check()
         graph = ng.ErdosRenyi(15, p=0.6).sample(rng=seed)
         exact = abs(np.linalg.eigh(graph.to_scipy().toarray())[1][:, -1])
         assert ng.eigenvector_centrality(graph) == pytest.approx(exact, abs=1e-7)
+
+
+@pytest.mark.parametrize("function", [betweenness, edge_betweenness])
+def test_sources_that_share_nothing_are_searched_alone_with_the_same_answer(function, monkeypatch):
+    answers = []
+    for levels in 0, 32:
+        monkeypatch.setattr("netogeny.centrality.brokerage._MOST_LEVELS", levels)
+        answers.append(np.array(function(lattice(12), sources=50, return_error=True, rng=1)))
+    assert answers[0] == pytest.approx(answers[1])
+
+
+def test_lanczos_vectors_that_were_not_kept_are_made_again(monkeypatch):
+    graph = ng.WattsStrogatz(300, 4, 0.05).sample(rng=1)
+    exact = abs(np.linalg.eigh(graph.to_scipy().toarray())[1][:, -1])
+    for kept in 2, 3, 10, 256:
+        monkeypatch.setattr("netogeny.centrality.spectral._MOST_KEPT", kept)
+        assert eigenvector_centrality(graph) == pytest.approx(exact, abs=1e-7)
+
+
+@pytest.mark.parametrize("spec", ["ws:n=900,k=2,p=0", "ws:n=900,k=4,p=0.02", "ba:n=900,m=2"])
+@pytest.mark.parametrize("spread", [0, 1])
+def test_bounds_find_the_diameter_by_length(spec, spread):
+    graph = ng.parse_model(spec).sample(rng=1)
+    lengths = np.random.default_rng(1).lognormal(0, spread, graph.n_edges)
+    longest = graph.to_igraph().diameter(weights=lengths.tolist())
+    graph = graph.with_attributes(edges={"km": lengths})
+    assert ng.diameter(graph, weight="km") == pytest.approx(longest, rel=1e-12)
+
+
+def test_short_rows_of_bits_count_what_full_ones_do(monkeypatch):
+    graph, answers = ng.BarabasiAlbert(2000, 2).sample(rng=1), []
+    for nodes in 0, 10**9:
+        monkeypatch.setattr("netogeny.measures.paths.search._NODES_IN_CACHE", nodes)
+        found = ng.distances(graph, sources=128, rng=1)
+        answers.append([found.mean, *found.shares, *closeness(graph, sources=70, rng=1)])
+    assert answers[0] == answers[1]

@@ -169,3 +169,23 @@ def test_attacks_take_weights_and_direction(novel):
 def test_an_attribute_named_like_a_centrality_is_the_users_own():
     star = ng.Graph.from_edges([(0, 1), (0, 2)], node_attributes={"betweenness": [0, 2, 1]})
     assert ng.robustness(star, attack="betweenness")["giant_nodes"].to_list() == [3, 2, 1, 0]
+
+
+def test_keeping_groups_explains_their_brokers_away(bridged):
+    graph = bridged.with_attributes(nodes={"half": np.arange(301) // 150})
+    options = {"centralities": "betweenness", "samples": 39, "rng": 1}
+    assert ng.node_table(graph, **options)["flagged"][300]
+    found = key_nodes(graph, keep="groups", groups="half", **options)
+    assert not found.table["flagged"].any()
+    assert "network's groups explain" in found.finding and "degrees and groups" in found.method
+    assert not ng.node_table(graph, keep="groups", groups="half", **options)["flagged"].any()
+
+
+def test_what_is_kept_is_checked(cli, novel):
+    with pytest.raises(ValueError, match="needs weights"):
+        key_nodes(novel, keep="strengths")
+    with pytest.raises(ValueError, match="only with keep='groups'"):
+        key_nodes(novel, groups=[0] * novel.n_nodes)
+    options = "--strength", "weight", "--samples", 3, "--keep", "strengths", "--json"
+    method = cli("nodes", "example:les-miserables", *options).json["method"]
+    assert "degrees and strengths" in method and "shuffled" not in method

@@ -156,3 +156,11 @@ def test_the_weighted_case(data):
 def test_a_bad_weight_is_named(value, message):
     with pytest.raises(ValueError, match=message):
         ng.communities(weighted([(0, 1), (1, 2)], [1, value]), weight="w")
+
+
+@pytest.mark.parametrize("weight", [None, "w"])
+def test_threads_do_not_change_the_communities(weight, on_one_and_two_threads):
+    edges = ng.HolmeKim(40_000, 4, 0.5).sample(rng=1).edges
+    graph = weighted(edges, np.random.default_rng(1).random(len(edges)))
+    one, two = on_one_and_two_threads(lambda: ng.communities(graph, weight=weight, rng=1))
+    assert (one == two).all()

@@ -8,12 +8,13 @@ import numpy as np
 
 from netogeny.centrality.brandes import add_dependencies, steps_by_length, steps_by_level
 from netogeny.core.errors import TooLargeError
-from netogeny.core.types import Array, Floats, GraphLike, Int32s, Int64s, Seed
+from netogeny.core.primitives.lanes import WIDTH, float_rows
+from netogeny.core.types import Floats, GraphLike, Int32s, Int64s, Seed
 from netogeny.io.convert import as_graph
 from netogeny.measures.connectivity import component_sizes, components
 from netogeny.measures.paths.dijkstra import Workspace, settle
-from netogeny.measures.paths.float_lanes import WIDTH, float_rows
 from netogeny.measures.paths.folding import Folding, folded
+from netogeny.measures.paths.fronts import arc_list
 from netogeny.measures.paths.routes import Arcs, Routes, tails_of
 from netogeny.measures.paths.search import grouped
 from netogeny.measures.paths.sources import (
@@ -29,8 +30,12 @@ from netogeny.measures.weighted_adjacency import arc_places, edge_weights
 # Paths whose lengths differ by less than this share are equally short, so 0.1 + 0.2 ties with 0.3.
 # It is what rounding can do to a sum of some thousands of lengths.
 _TOLERANCE = 1e-12
-# What one thread takes: two rows and some lists for a node, and about eight steps for a link.
-_BYTES_A_NODE, _BYTES_A_LINK = 2 * 8 * WIDTH + 40, 8 * 12
+# One thread takes two rows of floats and these bytes of lists for a node, and about this many steps
+# for a link.
+_BYTES_A_NODE, _STEPS_A_LINK = 48, 8
+# A batch whose sources reach a node at more levels than this is slower than its searches one by
+# one, as measured on roads and geometric graphs.
+_MOST_LEVELS = 20
 
 
 def betweenness(
@@ -184,8 +189,8 @@ def path_loads(
     sources = n if sources is None else SOURCES("sources", sources)
     _require_positive_lengths(routes)
     size = component_sizes(graph)[components(graph)]
-    plain = routes.directed or chosen is not None
-    trees = Folding(np.full(n, -1, np.int32), np.ones(n, np.int64)) if plain else folded(graph)
+    unfolded = routes.directed or chosen is not None
+    trees = Folding.none(n) if unfolded else folded(graph)
     core = routes.among((trees.stem < 0) & (trees.weight < size), with_places=of_links)
     nodes, weights = core.nodes.original, trees.weight[core.nodes.original]
     batch = grouped(core.nodes, WIDTH, sources)
@@ -199,11 +204,10 @@ def path_loads(
     sums = _dependencies(core, batch, counts, weights, of_links, tolerance)
     if of_links:
         owner = tails_of(routes.indptr)
-        link = links_of(routes, np.column_stack([owner, routes.indices]))[core.places]
-        place: Array
-        place, size_of = link, size[owner]
+        place = links_of(routes, np.column_stack([owner, routes.indices]))[core.places]
+        size_of = size[owner]
     else:
-        place, size_of = nodes, size
+        place, size_of = nodes.astype(np.int64), size
     total, squares = (np.bincount(place, column, len(size_of)).astype(float) for column in sums.T)
     values, errors = scaled_up(total, squares, np.minimum(size_of, sources), size_of)
     if routes.directed:
@@ -240,7 +244,10 @@ def _dependencies(
     A source stands for `counts` sources, and a node for `weights` targets.
     """
     indptr, indices, n = arcs.indptr, arcs.indices, arcs.nodes.n
-    source_weights, node_weights = np.append(counts, np.zeros(WIDTH)), weights.astype(float)
+    alone = not len(arcs.lengths) and _are_scattered(arcs.nodes.level[sources])
+    width, rows = (1, np.zeros) if alone else (WIDTH, float_rows)
+    source_weights, node_weights = rows(-(-len(sources) // width)), weights.astype(float)
+    source_weights.reshape(-1)[: len(sources)] = counts
     links = len(indices) if arcs.directed else len(indices) // 2
     shape = len(indices) if of_arcs else n, 2
 
@@ -248,14 +255,12 @@ def _dependencies(
     def workspace(thread: int) -> tuple[Any, ...]:
         marks, queues = np.zeros((n, 2), np.uint32), np.empty((3, n + 1), np.uint32)
         # Only the part of `steps` that is written to takes up memory.
-        steps, tight = (
-            np.empty((WIDTH * links + 1, 3), np.uint32),
-            np.empty_like(indices, np.uint32),
-        )
-        return Workspace.for_nodes(n), float_rows(n), tight, marks, queues, steps
+        steps = np.empty((width * links + 1, 3), np.uint32)
+        tight, space = np.empty_like(indices, np.uint32), Workspace.with_rows(rows(n))
+        return space, rows(n), tight, arc_list(n), marks, queues, steps
 
     def run(batches: list[slice]) -> Floats:
-        space, beyond, tight, *lists = workspace(get_ident())
+        space, beyond, tight, listed, *lists = workspace(get_ident())
         steps, sums = lists[-1], np.zeros(shape)
         for span in batches:
             batch = sources[span]
@@ -266,27 +271,33 @@ def _dependencies(
                     *searched, tolerance, space.rows, beyond, tight, reached, *lists
                 )
             else:
-                count, n_reached = steps_by_level(indptr, indices, batch, space.reached, *lists)
-                reached = space.reached[:n_reached]
+                count, met = steps_by_level(indptr, indices, batch, space.reached, listed, *lists)
+                reached = space.reached[:met]
             if count < 0:
                 raise ValueError(
                     f"the lengths run from {arcs.lengths.min():g} to {arcs.lengths.max():g}, so "
                     "rounding loses the least of them from a path and betweenness is undefined"
                 )
-            weighed: tuple[Any, Any, Any] = batch, source_weights[span], node_weights
+            weighed: tuple = batch, source_weights[span.start // width :], node_weights
             add_dependencies(
                 indices, *weighed, reached, steps[:count], of_arcs, space.rows, beyond, sums
             )
         return sums
 
     work, answer = len(sources) * (n + len(indices)), 16 * shape[0]
-    memory = _BYTES_A_NODE * n + _BYTES_A_LINK * links + answer
-    sums = summed(run, batch_tasks(sources, WIDTH, work, answer), work, memory, "Betweenness")
+    memory = (16 * width + _BYTES_A_NODE) * n + 12 * min(width, _STEPS_A_LINK) * links + answer
+    sums = summed(run, batch_tasks(sources, width, work, answer), work, memory, "Betweenness")
     if not np.isfinite(sums).all():
         raise TooLargeError(
             "some nodes are joined by over 10^600 shortest paths, too many to count"
         )
     return sums
+
+
+def _are_scattered(levels: Int32s) -> bool:
+    """Say whether batches of sources at these distances from one node would share few steps."""
+    batch = np.arange(len(levels)) // WIDTH
+    return len(np.unique(batch << 32 | levels)) > _MOST_LEVELS / WIDTH * max(len(levels), WIDTH)
 
 
 def _require_positive_lengths(routes: Routes) -> None:

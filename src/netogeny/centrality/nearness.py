@@ -6,7 +6,9 @@ import numpy as np
 
 from netogeny.core.types import GraphLike, Seed
 from netogeny.io.convert import as_graph
+from netogeny.measures.connectivity import component_sizes, components
 from netogeny.measures.paths.distance_sums import DistanceSums, distance_sums
+from netogeny.measures.paths.folding import total_distances
 from netogeny.measures.paths.routes import Routes
 from netogeny.measures.paths.sources import Estimate, scaled_up
 
@@ -70,7 +72,12 @@ def closeness(
     array([0.5 , 0.75, 0.75, 0.5 ])
     """
     routes = Routes.of(as_graph(graph), weight, strength, directed)
-    found = closeness_from(distance_sums(routes, sources, rng))
+    if routes.plain and sources is None and (n := routes.graph.n_nodes) > 1:
+        others = component_sizes(routes.graph)[components(routes.graph)] - 1.0
+        values = others**2 / (n - 1) / np.maximum(total_distances(routes.graph), 1)
+        found = Estimate(values, np.zeros(n))
+    else:
+        found = closeness_from(distance_sums(routes, sources, rng))
     return found if return_error else found.values
 
 

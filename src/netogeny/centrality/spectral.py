@@ -2,18 +2,25 @@
 
 import math
 from collections.abc import Iterator
+from itertools import count
 
 import numpy as np
 
-from netogeny.centrality.sweeps import lanczos_step, power_step, relax_in_turn, renumber
-from netogeny.core.adjacency import Adjacency, frozen
+from netogeny.centrality.sweeps import (
+    lanczos_step,
+    power_step,
+    relax_in_turn,
+    renumber,
+    sweep_order,
+)
+from netogeny.core.adjacency import frozen
 from netogeny.core.checks import FLAG, Number
 from netogeny.core.errors import NotApplicableError
 from netogeny.core.graph import Graph
 from netogeny.core.types import Floats, GraphLike, Int32s
 from netogeny.io.convert import as_graph
-from netogeny.measures.connectivity import finishing_order, out_neighbours
-from netogeny.measures.weighted_adjacency import WeightedAdjacency, edge_weights, merge_weights
+from netogeny.measures.connectivity import finishing_order
+from netogeny.measures.weighted_adjacency import WeightedAdjacency, edge_weights, listed_arcs
 
 # Iteration stops when a step changes the scores by less than this share (igraph's, for PageRank).
 _TOLERANCE, _RANK_TOLERANCE = 1e-11, 1e-10
@@ -22,7 +29,9 @@ _DAMPING = Number(0, 0.9999)  # The sweeps that PageRank needs grow as 1 / (1 - 
 # or this many multiplications.
 _MOST_WORK, _MOST_PRODUCTS = 3e10, 100_000
 # Lanczos' method looks at its residual after this many steps, and then at this factor more.
-_FIRST_CHECK, _CHECK_GROWTH = 16, 1.3
+_FIRST_CHECK, _CHECK_GROWTH = 16, 1.2
+# It keeps its first vectors, up to this many bytes and vectors, and makes any others a second time.
+_KEPT_BYTES, _MOST_KEPT = 2**28, 256
 
 
 def pagerank(
@@ -81,22 +90,15 @@ def walk_shares(
 ) -> Floats:
     """Give `pagerank`, stopping when a sweep changes it by less than `tolerance`."""
     directed, n = directed and graph.directed, graph.n_nodes
-    (indptr, indices, weights), number = _by_degree(_links_into(graph, weight, directed))
-    if directed or len(weights):
-        sent = np.bincount(indices, weights if len(weights) else None, n).astype(float)
-    else:
-        sent = np.diff(indptr).astype(float)
-    share = np.divide(damping, sent, out=np.zeros(n), where=sent > 0)
-    if directed:
-        (member, sizes), factor = finishing_order(Adjacency(indptr, indices)), 1.0
-    else:  # The walk has a real spectrum, and for that this is the best over-relaxation (Young).
-        member, sizes = np.zeros(n, np.int32), np.array([n])
-        factor = 2 / (1 + math.sqrt(1 - damping**2))
+    graph, values = _carrying(graph, weight)
+    # In the order of the strong components, no link leads back to a block that is already solved.
+    block, sizes = finishing_order(graph.predecessors) if directed else _one_block(n)
+    (indptr, indices, weights), number, sent = _links_into(graph, values, directed, block, sizes)
+    share = damping / np.where(sent > 0, sent, np.inf)
+    # Without direction the spectrum is real, and for that this is the best over-relaxation (Young).
+    factor = 1.0 if directed else 2 / (1 + math.sqrt(1 - damping**2))
     rank = 1 + sent * (damping / (1 - damping) * n / (sent.sum() or 1))
-    space = np.empty(n, np.int32), rank, np.zeros((4, n))
-    relax_in_turn(
-        indptr, indices, weights, share, member, sizes.cumsum(), factor, tolerance, *space
-    )
+    relax_in_turn(indptr, indices, weights, share, sizes, factor, tolerance, rank, np.zeros((4, n)))
     return rank.take(number) / rank.sum() if n else rank
 
 
@@ -149,8 +151,9 @@ def leading_eigenvector(
 ) -> Floats:
     """Give `eigenvector_centrality`, or give up after about `work` visits to a node or an arc."""
     directed, n = directed and graph.directed, graph.n_nodes
-    links, number = _by_degree(_links_into(graph, weight, directed))
-    if not len(links.indices) or (directed and not _has_cycle(links)):
+    graph, values = _carrying(graph, weight)
+    links, number, _ = _links_into(graph, values, directed, *_one_block(n))
+    if not len(links.indices) or (directed and len(finishing_order(graph.predecessors)[1]) == n):
         return np.full(n, math.nan)
     most = int(min(work / (n + len(links.indices)), _MOST_PRODUCTS))
     vector = (
@@ -165,37 +168,33 @@ def leading_eigenvector(
     return vector.take(number) / np.linalg.norm(vector)
 
 
-def _links_into(graph: Graph, weight: str | None, directed: bool) -> WeightedAdjacency:
-    """List each node's in-neighbours, with weights of at most 1, or none if `weight` is None."""
-    values = None if weight is None else edge_weights(graph, weight)
-    if values is not None and not values.all():
+def _carrying(graph: Graph, weight: str | None) -> tuple[Graph, Floats | None]:
+    """Drop the edges of weight 0, and give the other weights scaled to at most 1."""
+    if weight is None:
+        return graph, None
+    if not (values := edge_weights(graph, weight)).all():
         graph, values = graph.with_edges_at(values > 0), values[values > 0]
-    if directed:
-        graph = Graph(
-            graph.n_nodes, np.column_stack([graph.edges[:, 1], graph.edges[:, 0]]), directed=True
-        )
+    return graph, values / values.max(initial=0)
+
+
+def _one_block(n: int) -> tuple[Int32s, Int32s]:
+    return np.zeros(n, np.int32), np.full(1, n, np.int32)
+
+
+def _links_into(
+    graph: Graph, values: Floats | None, directed: bool, block: Int32s, sizes: Int32s
+) -> tuple[WeightedAdjacency, Int32s, Floats]:
+    """List in-neighbours in `sweep_order`; give also each node's number and what it sends."""
+    n, into = graph.n_nodes, graph.predecessors if directed else graph.adjacency
+    number, weights = sweep_order(into.indptr, block, sizes), np.empty(0)
     if values is None:
-        lists = out_neighbours(graph) if directed else graph.adjacency
-        return WeightedAdjacency(*lists, frozen(np.empty(0)))
-    return merge_weights(graph, values / values.max(initial=0), directed=directed)
-
-
-def _by_degree(links: WeightedAdjacency) -> tuple[WeightedAdjacency, Int32s]:
-    """Renumber the nodes by falling degree, and give each one's new number.
-
-    The processor can then foresee where each node's loop ends, and hubs share its cache.
-    """
-    degrees = np.diff(links.indptr)
-    order = np.minimum(degrees, 255).astype(np.uint8).argsort(kind="stable")[::-1]
-    number = np.empty(len(order), np.int32)
-    number[order] = np.arange(len(order))
-    copy = np.append(0, degrees[order].cumsum()), *map(np.empty_like, links[1:])
-    renumber(*links, number, copy)
-    return WeightedAdjacency(*map(frozen, copy)), number
-
-
-def _has_cycle(links: WeightedAdjacency) -> bool:
-    return bool(finishing_order(Adjacency(links.indptr, links.indices))[1].max() > 1)
+        indptr, indices = np.empty_like(into.indptr), np.empty_like(into.indices)
+        renumber(*into, number, indptr, indices)
+        sent = np.bincount(indices, minlength=n) if directed else np.diff(indptr)
+    else:
+        edges = number.take(graph.edges)
+        indptr, indices, weights, sent = listed_arcs(n, edges, values, both_ways=not directed)
+    return WeightedAdjacency(*map(frozen, (indptr, indices, weights))), number, sent.astype(float)
 
 
 def _power_method(links: WeightedAdjacency, most: int, tolerance: float) -> Floats | None:
@@ -212,32 +211,45 @@ def _lanczos(links: WeightedAdjacency, most: int, tolerance: float) -> Floats | 
     """Project a constant vector onto the leading eigenspace of a symmetric matrix.
 
     Keeping to the vectors that multiplication can make from a constant one treats components alike
-    where they tie, which ARPACK's random restarts do not. The basis is made twice and never kept.
+    where they tie, which ARPACK's random restarts do not.
     """
     from scipy.linalg import eigh_tridiagonal
 
+    n = len(links.indptr) - 1
+    kept = np.empty((min(_MOST_KEPT, 2 + _KEPT_BYTES // (8 * n)), n))
+    kept[0], kept[1], check = 0, n**-0.5, _FIRST_CHECK
     diagonal: list[float] = []
-    beside: list[float] = []
-    check = _FIRST_CHECK
-    for step, (_, alpha, beta) in zip(range(1, most), _basis(links), strict=False):
+    beside = [0.0]
+    for step, (_, alpha, beta) in zip(range(1, most), _basis(links, kept, 1, 0.0), strict=False):
         diagonal.append(alpha)
         if step >= check or beta < tolerance * diagonal[0]:
-            value, mix = eigh_tridiagonal(diagonal, beside, select="i", select_range=[step - 1] * 2)
+            top = [step - 1] * 2
+            value, mix = eigh_tridiagonal(diagonal, beside[1:], select="i", select_range=top)
             if beta * abs(mix[-1, 0]) < tolerance * value[0]:
-                parts = zip(mix[:, 0], _basis(links), strict=False)
-                found = np.asarray(sum(amount * vector for amount, (vector, _, _) in parts))
-                # Once rounding has repeated the eigenvalue, `mix` does not tell the sign.
-                return found if found.sum() > 0 else -found
+                break
             check = math.ceil(step * _CHECK_GROWTH)
         beside.append(beta)
-    return None
+    else:
+        return None
+    last = min(step, len(kept) - 1)
+    found = np.einsum("i,ij", mix[:last, 0], kept[1 : last + 1])
+    again = _basis(links, kept, last, beside[last - 1])
+    for amount, (vector, _, _) in zip(mix[last:, 0], again, strict=False):
+        found += amount * vector
+    # Once rounding has repeated the eigenvalue, `mix` does not tell the sign.
+    return found if found.sum() > 0 else -found
 
 
-def _basis(links: WeightedAdjacency) -> Iterator[tuple[Floats, float, float]]:
-    """Yield each Lanczos vector, with the entries that it adds to the tridiagonal matrix."""
-    n = len(links.indptr) - 1
-    vector, earlier, beta = np.full(n, n**-0.5), np.zeros(n), 0.0
-    while True:
-        alpha, beta = lanczos_step(*links, vector, earlier, beta)
-        yield vector, alpha, beta
-        vector, earlier = earlier, vector
+def _basis(
+    links: WeightedAdjacency, kept: Floats, first: int, beta: float
+) -> Iterator[tuple[Floats, float, float]]:
+    """Yield each Lanczos vector after ``kept[first]``, with the alpha and beta that made it.
+
+    They fill the rows of `kept`, and then take turns in two more.
+    """
+    earlier, vector, spare = kept[first - 1], kept[first], np.empty((2, kept.shape[1]))
+    for step in count(first + 1):
+        later = kept[step] if step < len(kept) else spare[step % 2]
+        alpha, beta = lanczos_step(*links, earlier, vector, later, beta)
+        yield later, alpha, beta
+        earlier, vector = vector, later

@@ -15,15 +15,16 @@ from netogeny.core.checks import Whole
 from netogeny.core.errors import NotApplicableError
 from netogeny.core.export import distinct_names, series
 from netogeny.core.graph import Graph
+from netogeny.core.primitives.lanes import WIDTH
 from netogeny.core.result import Result
 from netogeny.core.seeds import as_generator
 from netogeny.core.significance import affordable
 from netogeny.core.types import Array, Floats, GraphLike, Seed
 from netogeny.measures.degrees import degrees
-from netogeny.measures.node_values import display_names
-from netogeny.measures.paths.float_lanes import WIDTH
+from netogeny.measures.node_values import NodeValues, as_partition, display_names
 from netogeny.measures.paths.sources import SOURCES
 from netogeny.measures.projection import with_sides
+from netogeny.models.rewiring.constraints import Keep, checked_keep
 from netogeny.models.static.configuration import Configuration
 from netogeny.nulls.degree_nulls import measure_nulls
 from netogeny.nulls.runs import sampling_cost
@@ -92,6 +93,8 @@ def key_nodes(
     length: str | None = None,
     strength: str | None = None,
     directed: bool = True,
+    keep: Keep = (),
+    groups: NodeValues | None = None,
     sources: int | None = None,
     samples: int | None = None,
     rng: Seed = None,
@@ -116,6 +119,11 @@ def key_nodes(
         and PageRank and eigenvector centrality use it as it is.
     directed : bool
         Whether to follow the direction of a directed network's edges.
+    keep : str or sequence of str, optional
+        What the random graphs keep besides degrees; see `rewire`. With "groups", for instance, a
+        node is flagged only if the communities do not explain it either.
+    groups : str, array_like or mapping, optional
+        The groups that ``keep="groups"`` keeps. By default they are communities.
     sources : int, optional
         Estimate from this many random nodes (16 or more); the number of nodes makes all exact. By
         default the values are exact up to some tens of thousands of nodes.
@@ -150,7 +158,8 @@ def key_nodes(
     """
     scoring = Scoring.of(centralities, length, strength)
     simple = scoring.simple(with_sides(graph), directed)
-    return _key_nodes(simple, scoring, None, sources, samples, _WORK, rng, executor)
+    null = _null(simple, scoring, keep, groups) if keep or groups is not None else None
+    return _key_nodes(simple, scoring, null, sources, samples, _WORK, rng, executor)
 
 
 def brokers(graph: Graph, null: Configuration, samples: int | None, rng: Seed) -> KeyNodes:
@@ -192,7 +201,7 @@ def _key_nodes(
     scores = scoring.scores(graph, shown, own)
     found = {}
     if samples != 0 and graph.n_edges and scores:
-        null = null or Configuration(start=_bare(graph, scoring))
+        null = null or _null(graph, scoring)
         cost = sampling_cost(null) + besides + each * min(tested, n)
         samples = samples or affordable(work, cost, _FEWEST_SAMPLES, _MOST_SAMPLES)
         classes = DegreeClasses.in_graph(null.start)
@@ -214,7 +223,7 @@ def _key_nodes(
         columns["flagged"] = np.any([*flags.values()], axis=0)
     leaders = _leaders(partial(display_names, graph), columns, scoring.names, expected, flags)
     counts = {name: int(flag.sum()) for name, flag in flags.items()}
-    samples = samples if found and samples else 0
+    samples, kept = samples if found and samples else 0, null.keep if null else ()
     estimated = any(errors.any() for _, errors in scores.values())
     undefined = [name for name, (values, _) in scores.items() if np.isnan(values).any()]
     return KeyNodes(
@@ -223,10 +232,11 @@ def _key_nodes(
         sources=shown if estimated else None,
         flagged=counts,
         leaders=leaders,
-        finding=finding(leaders, counts, n, rough=samples < _AMPLE_SAMPLES),
+        finding=finding(leaders, counts, n, kept, rough=samples < _AMPLE_SAMPLES),
         method=method(
             graph,
             scoring,
+            kept,
             samples,
             shown if estimated else None,
             tested if each and tested < shown else None,
@@ -243,11 +253,20 @@ def _affordable_sources(work: float, each: float) -> int:
     return int(max(in_all / (ENOUGH_TO_RANK + 1), few_graphs, _FEWEST_SOURCES)) // WIDTH * WIDTH
 
 
-def _bare(graph: Graph, scoring: Scoring) -> Graph:
-    """Drop what the random graphs should not copy: other attributes, and a projection's groups."""
-    used = {scoring.length, scoring.strength}
-    kept = {name: values for name, values in graph.edge_attributes.items() if name in used}
-    return replace(graph, edge_attributes=kept, node_attributes={}, projected_from=None)
+def _null(
+    graph: Graph, scoring: Scoring, keep: Keep = (), groups: NodeValues | None = None
+) -> Configuration:
+    """Leave out what random graphs should not copy: other attributes, and a projection's origin."""
+    keep, weight = checked_keep(keep, graph), scoring.length or scoring.strength
+    if weight is None and (words := {"strengths", "edges"} & set(keep)):
+        raise ValueError(f"keep={words.pop()!r} needs weights, named as length or strength")
+    weights = {name: values for name, values in graph.edge_attributes.items() if name == weight}
+    return Configuration(
+        start=replace(graph, edge_attributes=weights, node_attributes={}, projected_from=None),
+        keep=keep,
+        weight=weight if "strengths" in keep else None,
+        groups=None if groups is None else as_partition(graph, groups),
+    )
 
 
 def _summaries(

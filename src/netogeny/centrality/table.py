@@ -18,7 +18,9 @@ from netogeny.measures.communities import communities
 from netogeny.measures.connectivity import components
 from netogeny.measures.cores import core_numbers
 from netogeny.measures.degrees import degrees
+from netogeny.measures.node_values import NodeValues
 from netogeny.measures.subgraphs.clustering import local_clustering
+from netogeny.models.rewiring.constraints import Keep
 from netogeny.weighted.strengths import strengths
 
 if TYPE_CHECKING:
@@ -40,6 +42,8 @@ def node_table(
     length: str | None = None,
     strength: str | None = None,
     directed: bool = True,
+    keep: Keep = (),
+    groups: NodeValues | None = None,
     sources: int | None = None,
     samples: int | None = None,
     rng: Seed = None,
@@ -73,6 +77,11 @@ def node_table(
         PageRank, eigenvector centrality and communities use it as it is.
     directed : bool
         Whether centralities follow the direction of a directed network's edges.
+    keep : str or sequence of str, optional
+        What the random graphs keep besides degrees; see `rewire`. With "groups", for instance, a
+        node is flagged only if the communities do not explain it either.
+    groups : str, array_like or mapping, optional
+        The groups that ``keep="groups"`` keeps. By default they are communities.
     sources : int, optional
         Estimate from this many random nodes (16 or more); the number of nodes makes all exact. By
         default the values are exact up to some tens of thousands of nodes.
@@ -98,9 +107,10 @@ def node_table(
     >>> node_table([("a", "b"), ("b", "c")], rng=1)["id", "degree", "betweenness"].rows()
     [('a', 1, 0.0), ('b', 2, 1.0), ('c', 1, 0.0)]
     """
-    weights = {"length": length, "strength": strength, "directed": directed}
-    effort = {"sources": sources, "samples": samples, "executor": executor}
-    return described(as_graph(graph), centralities=centralities, rng=rng, **weights, **effort).table
+    scoring = {"centralities": centralities, "length": length, "strength": strength}
+    test = {"keep": keep, "groups": groups, "samples": samples, "executor": executor}
+    options = scoring | test | {"directed": directed, "sources": sources}
+    return described(as_graph(graph), rng=rng, **options).table
 
 
 def described(graph: Graph, *, rng: Seed, **options: Any) -> DescribedNodes:

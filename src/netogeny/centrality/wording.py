@@ -8,6 +8,7 @@ from netogeny.centrality.excess import ENOUGH_TO_RANK, FLAG_LEVEL
 from netogeny.centrality.scoring import CENTRALITIES, Scoring
 from netogeny.core.graph import Graph
 from netogeny.core.phrases import listed, number
+from netogeny.models.rewiring.constraints import KEPT
 
 if TYPE_CHECKING:
     import polars as pl
@@ -16,16 +17,20 @@ _NAMED = 3  # How many nodes a finding names.
 _FAR = 2  # The ratio from which "more" becomes "far more".
 
 
-def finding(leaders: "pl.DataFrame", counts: Mapping[str, int], nodes: int, rough: bool) -> str:
+def finding(
+    leaders: "pl.DataFrame", counts: Mapping[str, int], nodes: int, keep: Sequence[str], rough: bool
+) -> str:
     """Name the nodes that stand out in the first centrality that has any, or else the top node."""
+    kept = listed([KEPT[word] for word in keep])
+    explains = f"its degree and the network's {kept} explain" if keep else "its degree explains"
     if leaders.is_empty():
         return "No centrality was measured."
     name = next((name for name, count in counts.items() if count), None)
     if name is None:
-        verdict = f"no node is more central than its degree explains ({nodes:,} tested)"
+        verdict = f"no node is more central than {explains} ({nodes:,} tested)"
         if rough:
             verdict = (
-                "no node could be shown to be more central than its degree explains; so few "
+                f"no node could be shown to be more central than {explains}; so few "
                 "random networks reveal only the most extreme"
             )
         top = leaders.head(2).to_dicts()
@@ -40,9 +45,10 @@ def finding(leaders: "pl.DataFrame", counts: Mapping[str, int], nodes: int, roug
     far = "far " if first["ratio"] >= _FAR else ""
     claim = f"brokers {far}more" if name == "betweenness" else f"is {far}more central"
     sentence = (
-        f"{_subject(first['node'])} {claim} than its degree explains: its share of "
+        f"{_subject(first['node'])} {claim} than {explains}: its share of "
         f"{CENTRALITIES[name]} is {number(first['ratio'], 2 if far else 3)} times that of a node "
-        f"of the same degree ({first['degree']:,}) in a random network."
+        f"of the same degree ({first['degree']:,}) in a random network"
+        f"{f' with the same {kept}' if keep else ''}."
     )
     if not rest:
         return f"{sentence} No other node stands out in this way."
@@ -55,6 +61,7 @@ def finding(leaders: "pl.DataFrame", counts: Mapping[str, int], nodes: int, roug
 def method(
     graph: Graph,
     scoring: Scoring,
+    keep: Sequence[str],
     samples: int,
     sources: int | None,
     tested_sources: int | None,
@@ -68,13 +75,15 @@ def method(
     if not samples and graph.n_edges:
         sentences.append("Nodes were not held against random networks.")
     if samples:
-        kept = "in- and out-degrees" if graph.directed else "degrees"
-        kept += "" if graph.sides is None else " and sides"
+        degrees = "in- and out-degrees" if graph.directed else "degrees"
+        kept = listed(
+            [degrees, *["sides"] * (graph.sides is not None), *map(KEPT.__getitem__, keep)]
+        )
         test = (
             "Each node's share of a centrality was held against that of nodes of its degree in "
             f"{samples:,} random networks with the same {kept}"
         )
-        test += ", and the weights shuffled" if scoring.weighted else ""
+        test += ", and the weights shuffled" if scoring.weighted and "strengths" not in keep else ""
         test += f", all searched from {tested_sources:,} sources" if tested_sources else ""
         ranked = "" if samples >= ENOUGH_TO_RANK else ", extrapolated along a power law"
         sentences.append(

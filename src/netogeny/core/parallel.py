@@ -71,6 +71,8 @@ def parallel_map(
     `label` names the work in a progress bar. Fewer threads run if each task takes so many bytes
     of `memory` that they would not all fit. An executor may need to pickle `task`.
     """
+    if executor is not None and not hasattr(executor, "map"):
+        raise TypeError(f"executor must be a concurrent.futures.Executor; got {executor!r}")
     items = list(items)
     if (
         executor is None
@@ -118,9 +120,14 @@ def named_stream(seed: int, name: str) -> np.random.Generator:
     return np.random.default_rng([seed, *name.encode()])
 
 
+def threads_for(size: int, at_least: int) -> int:
+    """Say how many threads to give a job of this `size`, so that each has `at_least` so much."""
+    return min(thread_count(), size // at_least) if size >= 2 * at_least else 1
+
+
 def shares(size: int, at_least: int) -> list[tuple[int, int]]:
     """Cut ``range(size)`` into one (start, stop) a thread, none shorter than `at_least`."""
-    parts = max(min(thread_count(), size // at_least), 1)
+    parts = threads_for(size, at_least)
     return list(pairwise(size * part // parts for part in range(parts + 1)))
 
 

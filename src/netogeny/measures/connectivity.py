@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from netogeny.core.adjacency import Adjacency, build_adjacency, frozen
+from netogeny.core.adjacency import Adjacency, frozen
 from netogeny.core.graph import Graph, cached
 from netogeny.core.kernel import kernel
 from netogeny.core.primitives.intrinsics import prefetch
@@ -96,12 +96,6 @@ def giant_nodes(graph: Graph) -> int:
     return int(component_sizes(graph)[0]) if graph.n_nodes else 0
 
 
-@cached
-def out_neighbours(graph: Graph) -> Adjacency:
-    """List the distinct nodes that each node of a directed graph links to."""
-    return build_adjacency(graph.n_nodes, graph.edges, both_ways=False)
-
-
 def _components(graph: Graph, strong: bool) -> tuple[Int32s, Int64s]:
     return _strong(graph) if strong and graph.directed else _weak(graph)
 
@@ -114,7 +108,7 @@ def _weak(graph: Graph) -> tuple[Int32s, Int64s]:
 
 @cached
 def _strong(graph: Graph) -> tuple[Int32s, Int64s]:
-    return _ranked(graph, *finishing_order(out_neighbours(graph)))
+    return _ranked(graph, *finishing_order(graph.successors))
 
 
 def finishing_order(lists: Adjacency) -> tuple[Int32s, Int32s]:
@@ -155,7 +149,19 @@ def _join(edges: Int32s, parent: Int32s, sizes: Int32s) -> int:
     """
     for v in range(len(parent)):
         parent[v] = v
-    apart = len(parent)
+    # Two rounds with no branch make most of the unions. Any that they undo is made again below.
+    for start in range(0, 2 * len(parent), max(len(parent), 1)):
+        for e in range(np.uint64(start), np.uint64(min(start + len(parent), len(edges)))):
+            a, b = (
+                np.uint32(parent[np.uint32(edges[e, 0])]),
+                np.uint32(parent[np.uint32(edges[e, 1])]),
+            )
+            parent[max(a, b)] = min(np.uint32(parent[max(a, b)]), min(a, b))
+        for v in range(len(parent)):
+            parent[v] = parent[np.uint32(parent[v])]
+    apart = 0
+    for v in range(len(parent)):
+        apart += parent[v] == v
     for e in range(len(edges)):
         a, b = np.uint32(edges[e, 0]), np.uint32(edges[e, 1])
         above_a, above_b = np.uint32(parent[a]), np.uint32(parent[b])
@@ -193,40 +199,44 @@ def _tarjan(
     from 1, and at last -1 - component. Read as unsigned that is above every place, so a finished
     node never lowers a low link. Each row of `path` is a node, its next arc and its low link.
     """
-    count = top = 0
+    count, one = np.uint64(0), np.uint64(1)
     for root in range(len(state)):
         if state[root]:
             continue
-        depth, v, arc, low = 0, np.uint32(root), np.uint64(indptr[root]), np.uint32(1)
-        waiting[0], state[v], top = v, 1, 1
+        depth, v, low = np.uint64(0), np.uint64(root), np.uint32(1)
+        arc, end = np.uint64(indptr[v]), np.uint64(indptr[v + one])
+        waiting[0], state[v], top = v, 1, one
         while True:
-            if arc < np.uint64(indptr[np.uint64(v + 1)]):
-                u = np.uint32(indices[arc])
-                arc += np.uint64(1)
+            while arc < end:
+                u = np.uint64(np.uint32(indices[arc]))
+                arc += one
                 if state[u]:
                     low = min(low, np.uint32(state[u]))
                     continue
-                path[depth, 0], path[depth, 1], path[depth, 2] = v, arc, low
-                waiting[top] = u
-                depth, top = depth + 1, top + 1
-                v, arc, low, state[u] = u, np.uint64(indptr[u]), np.uint32(top), top
-                for j in range(arc, np.uint64(indptr[np.uint64(v + 1)])):
+                path[depth, 0], path[depth, 1], path[depth, 2], waiting[top] = v, arc, low, u
+                depth, top = depth + one, top + one
+                v, low, state[u] = u, np.uint32(top), top
+                arc, end = np.uint64(indptr[v]), np.uint64(indptr[v + one])
+                for j in range(arc, end):
                     prefetch(state, indices[j])
-                    prefetch(indptr, indices[j])
-                continue
-            if low == state[v]:  # Nothing below v leads above it: they are one component.
-                sizes[count] = top - low + 1
-                while top >= low:
-                    top -= 1
-                    state[waiting[top]] = -1 - count
-                count += 1
+                    prefetch(indices, indptr[np.uint32(indices[j])])
+            # If nothing below v leads above it, they are one component. A branch on that would
+            # often be guessed wrongly, so `closes` is a factor instead.
+            place = np.uint64(state[v])
+            closes, sizes[count] = np.uint64(low == place), top - place + one
+            while (top - place) * closes:
+                top -= one
+                state[waiting[top]] = ~count
+            state[v] = place + closes * (~count - place)
+            top, count = top - closes, count + closes
             if not depth:
                 break
-            depth -= 1
-            v, arc, low = path[depth, 0], np.uint64(path[depth, 1]), min(low, path[depth, 2])
+            depth -= one
+            v, arc = np.uint64(path[depth, 0]), np.uint64(path[depth, 1])
+            end, low = np.uint64(indptr[v + one]), min(low, path[depth, 2])
     for w in range(len(state)):
         state[w] = -1 - state[w]
-    return count
+    return int(count)
 
 
 @kernel

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from netogeny.core.adjacency import frozen
+from netogeny.core.adjacency import Adjacency, frozen
 from netogeny.core.checks import OneOf
 from netogeny.core.errors import NotApplicableError
 from netogeny.core.graph import Graph, cached
@@ -16,8 +16,6 @@ from netogeny.measures.registry import register_measure
 
 # Which degree is taken at the tail of a link, and which at its head.
 DEGREE_PAIRS = ("out-in", "in-out", "out-out", "in-in")
-# The cubes of degrees below this add up within 64 bits in any graph.
-_HUB = 2**15
 
 
 def degrees(graph: GraphLike) -> Int64s:
@@ -128,23 +126,15 @@ def assortativity(graph: GraphLike, *, kind: str | None = None) -> float:
     graph = as_graph(graph)
     if kind is not None:
         return directed_assortativity(simple_directed(graph, "directed assortativity"), kind)
-    k = np.empty(graph.n_nodes, np.uint32)
-    squares, cubes = _degree_sums(graph.adjacency.indptr, k, _HUB)
-    if squares >= _HUB**2:
-        cubes += sum(hub**3 for hub in k[k >= _HUB].tolist())
-    # The sums are whole numbers, since the differences below cancel on nearly regular graphs.
-    ends, products = 2 * edge_count(graph), 2 * _sum_of_products(graph.simple.edges, k, k)
-    return ratio(products * ends - squares**2, cubes * ends - squares**2)
+    k = _lengths(graph.adjacency)
+    return _correlation(graph.simple.edges, 2, (k, k), (k, k))
 
 
 def directed_assortativity(graph: Graph, kind: str) -> float:
     """Give one of `DEGREE_PAIRS` for a directed graph that is known to be simple."""
-    counts = dict(zip(("out", "in"), _out_and_in_degrees(graph), strict=True))
+    counts = {"out": _lengths(graph.successors), "in": _lengths(graph.predecessors)}
     at_tail, at_head = (counts[word] for word in OneOf(DEGREE_PAIRS)("kind", kind).split("-"))
-    links, x, xx = _moments(at_tail, counts["out"])
-    _, y, yy = _moments(at_head, counts["in"])
-    covariance = _sum_of_products(graph.edges, at_tail, at_head) * links - x * y
-    return ratio(covariance, math.sqrt((xx * links - x * x) * (yy * links - y * y)))
+    return _correlation(graph.edges, 1, (at_tail, counts["out"]), (at_head, counts["in"]))
 
 
 def simple_directed(graph: GraphLike, what: str) -> Graph:
@@ -158,18 +148,23 @@ def simple_directed(graph: GraphLike, what: str) -> Graph:
     return graph.simplified(directed=True)
 
 
-@cached
-def _out_and_in_degrees(graph: Graph) -> tuple[Array, Array]:
-    return graph.out_degrees.astype(np.uint32), graph.in_degrees.astype(np.uint32)
+def _lengths(lists: Adjacency) -> Array:
+    return np.subtract(lists.indptr[1:], lists.indptr[:-1], dtype=np.uint32, casting="unsafe")
 
 
-def _moments(values: Array, repeats: Array) -> tuple[int, int, int]:
-    """Sum the powers 0, 1 and 2 of `values`, each taken `repeats` times, without overflow."""
-    totals = np.bincount(values, repeats).astype(np.int64)
-    seen = np.flatnonzero(totals)
-    pairs = list(zip(seen.tolist(), totals[seen].tolist(), strict=True))
-    count, first, second = (sum(times * k**power for k, times in pairs) for power in range(3))
-    return count, first, second
+def _correlation(
+    edges: Int32s, ways: int, tails: tuple[Array, Array], heads: tuple[Array, Array]
+) -> float:
+    """Correlate two values over links, where each edge is a link in 1 or 2 `ways`.
+
+    For each end, every node has a value and a count of such ends. The sums are whole numbers, since
+    the differences below cancel on nearly regular graphs.
+    """
+    (x, high, low), (y, higher, lower) = _moments(*tails), _moments(*heads)
+    links, xx, yy = ways * len(edges), (high << 31) + low, (higher << 31) + lower
+    covariance = ways * _sum_of_products(edges, tails[0], heads[0]) * links - x * y
+    x_spread, y_spread = xx * links - x * x, yy * links - y * y
+    return ratio(covariance, x_spread if ways == 2 else math.sqrt(x_spread * y_spread))
 
 
 @kernel
@@ -180,14 +175,18 @@ def _add_at_ends(edges: Int32s, values: Floats, sums: Floats) -> None:
 
 
 @kernel
-def _degree_sums(indptr: Int64s, degree: Array, hub: int) -> tuple[int, int]:
-    """Fill in `degree`, and sum its squares and, below `hub`, its cubes."""
-    squares = cubes = 0
-    for v in range(len(degree)):
-        k = degree[v] = indptr[v + 1] - indptr[v]
-        squares += k * k
-        cubes += k * k * k * (k < hub)
-    return squares, cubes
+def _moments(values: Array, repeats: Array) -> tuple[int, int, int]:
+    """Sum the `values` and their squares, each taken `repeats` times.
+
+    The squares can exceed 64 bits, so they come as a multiple of 2^31 and the rest.
+    """
+    total = high = low = 0
+    for v in range(len(values)):
+        value, times = np.int64(values[v]), np.int64(repeats[v])
+        total += times * value
+        high += times * (value * value >> 31)
+        low += times * (value * value & 2**31 - 1)
+    return total, high, low
 
 
 @kernel

@@ -4,12 +4,12 @@ from functools import partial
 
 import numpy as np
 
-from netogeny.core.adjacency import Adjacency, build_adjacency, frozen
+from netogeny.core.adjacency import Adjacency
 from netogeny.core.graph import Graph
 from netogeny.core.kernel import kernel
 from netogeny.core.significance import ratio
 from netogeny.core.types import Array, Bools, GraphLike, Int32s, Int64s
-from netogeny.measures.connectivity import component_sizes, components, out_neighbours
+from netogeny.measures.connectivity import component_sizes, components
 from netogeny.measures.degrees import (
     DEGREE_PAIRS,
     assortativity,
@@ -100,9 +100,7 @@ def bow_tie(graph: Graph) -> Array:
     """
     if strong_giant_nodes(graph) < 2:
         return np.full(graph.n_nodes, BOW_TIE_PARTS.index("disconnected"), np.int8)
-    forward = out_neighbours(graph)
-    reversed_links = frozen(np.ascontiguousarray(graph.edges[:, ::-1]))
-    backward = build_adjacency(graph.n_nodes, reversed_links, both_ways=False)
+    forward, backward = graph.successors, graph.predecessors
     core, weak = components(graph, strong=True) == 0, components(graph)
     upstream, downstream = _reached(backward, core), _reached(forward, core)
     placed = upstream | downstream

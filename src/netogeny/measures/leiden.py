@@ -5,28 +5,51 @@ and makes each part one node of the next level. It ends when no part can grow, s
 is connected. Gains are in edges: a node of degree k with w edges into a community of total degree
 d gains ``w - scale * k * d`` by joining it, where ``scale = resolution / 2E``. With weights,
 an edge counts as many times as its weight, which is scaled to an integer so that sums are exact.
+
+Moves are made one after another. Communities are split, and parts merged, on all threads: each is
+independent of the others, so the answer does not depend on who works on it.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
 from netogeny.core.adjacency import frozen
 from netogeny.core.graph import Graph
 from netogeny.core.kernel import kernel, no_refcounts
+from netogeny.core.parallel import parallel_map, threads_for
 from netogeny.core.primitives.intrinsics import prefetch
 from netogeny.core.types import Array, Floats, Int32s, Int64s
+from netogeny.measures.weighted_adjacency import listed_arcs
 
 # A gain below this share of a node's degree may be rounding, and could cycle for ever.
 _ROUNDING = 1e-9
 # Nodes are shuffled in at most this many runs. Within a run, rows follow each other in memory.
 _RUNS = 256
-# Without structure, nodes trickle between communities for a long time and gain almost nothing.
+# Without structure, nodes trickle between communities for a long time and gain almost nothing. So
+# a level's moves look at its arcs at most this many times, and this many arcs more.
 _PASSES, _FREE_STEPS = 7, 100_000
 # Up to about this many nodes, what is known of each stays in the processor's cache.
 _CACHED_NODES = 2**17
+# Splitting or merging this many arcs takes a third of a millisecond, which repays waking a thread.
+_ARCS_WORTH_A_THREAD = 100_000
 # All weights together stay below 2 to this power, and so within a signed 64-bit integer.
 _WEIGHT_BITS = 62
 # The mask of a level that has a weight for each arc; no graph has 2**32 arcs.
 _EVERY_ARC = np.uint64(2**32 - 1)
+
+
+class _Level(NamedTuple):
+    """Neighbour lists with positive integer weights, and the `degree` that each node stands for.
+
+    Arc ``j`` weighs ``weights[j & mask]``, so a mask of 0 reads a single 1 for every arc.
+    """
+
+    indptr: Int64s
+    indices: Int32s
+    weights: Array
+    mask: np.uint64
+    degree: Array
 
 
 def leiden(
@@ -40,125 +63,93 @@ def leiden(
 
     `values` has a weight for each edge of `graph`, or is None for the simple graph.
     """
-    indptr, indices, weights, mask, strength = _first_level(graph, values)
-    n, arcs = len(indptr) - 1, len(indices)
+    first, n = _first_level(graph, values), graph.n_nodes
     found = np.arange(n, dtype=np.uint32)
-    if arcs:
-        level, scale = (indptr, indices, weights, mask, strength), resolution / int(strength.sum())
-        work, sums = np.zeros((8, n + 1), np.uint32), np.zeros((3, n + 1), weights.dtype)
-        # A level is read from one of two buffers and merged into the other. Pages that are never
-        # touched cost no memory.
-        buffers = (
-            np.empty((2, n + 1), np.int64),
-            np.empty((2, arcs + 1), np.int32),
-            np.empty((2, arcs + 1), weights.dtype),
-        )
-        for _ in range(iterations):
-            if not _iterate(level, scale, rng.random(min(n, _RUNS)), found, work, sums, buffers):
-                break
+    for _ in range(iterations if len(first.indices) else 0):
+        scale, draws = resolution / int(first.degree.sum()), rng.random(min(n, _RUNS))
+        found, moves = _iterate(first, scale, draws, found)
+        if not moves:
+            break
     return found
 
 
-def _first_level(
-    graph: Graph, values: Floats | None
-) -> tuple[Int64s, Int32s, Array, np.uint64, Int64s]:
-    """Give neighbour lists, their weights as positive integers, a mask, and each node's strength.
-
-    Arc ``j`` weighs ``weights[j & mask]``, so a mask of 0 reads a single 1 for every arc.
-    """
+def _first_level(graph: Graph, values: Floats | None) -> _Level:
     if values is None:
-        indptr, indices = graph.adjacency
-        return indptr, indices, np.ones(1, np.uint32), np.uint64(0), np.diff(indptr)
-    n, arcs = graph.n_nodes, 2 * len(values)
-    indptr, strength = np.zeros(n + 2, np.int64), np.zeros(n, np.int64)
-    indices, weights = np.empty(arcs, np.int32), np.empty(arcs, np.int64)
-    largest, unit = float(values.max(initial=0)), 2.0 ** (_WEIGHT_BITS - arcs.bit_length())
-    _list_arcs(graph.edges, values, largest, unit, indptr, indices, weights, strength)
-    return frozen(indptr[:-1]), frozen(indices[: indptr[n]]), weights, _EVERY_ARC, strength
+        degree = np.diff(graph.adjacency.indptr).astype(np.uint32)
+        return _Level(*graph.adjacency, np.ones(1, np.uint32), np.uint64(0), degree)
+    unit = 2.0 ** (_WEIGHT_BITS - (2 * len(values)).bit_length())
+    whole = np.maximum((values / (values.max(initial=0) or 1) * unit).astype(np.int64), values > 0)
+    indptr, indices, weights, strength = listed_arcs(graph.n_nodes, graph.edges, whole)
+    return _Level(indptr, indices, weights, _EVERY_ARC, strength)
 
 
-@kernel
-def _list_arcs(
-    edges: Int32s,
-    values: Floats,
-    largest: float,
-    unit: float,
-    indptr: Int64s,
-    indices: Int32s,
-    weights: Int64s,
-    strength: Int64s,
-) -> None:
-    """List edges from both ends, without loops and zeros, scaled so that `largest` weighs `unit`.
-
-    The algorithm needs lists neither sorted nor free of repeats, and to make them so would add
-    up to half to its time.
-    """
-    for e in range(len(edges)):
-        u, v = edges[e, 0], edges[e, 1]
-        is_link = (u != v) & (values[e] > 0)
-        indptr[np.uint64(u + 2)] += is_link
-        indptr[np.uint64(v + 2)] += is_link
-    for v in range(2, len(indptr)):
-        indptr[v] += indptr[v - 1]
-    for e in range(len(edges)):
-        if edges[e, 0] != edges[e, 1] and values[e] > 0:
-            weight = max(1, int(values[e] / largest * unit))
-            for end in range(2):
-                u = edges[e, end]
-                j = np.uint64(indptr[np.uint64(u + 1)])
-                indices[j], weights[j] = edges[e, 1 - end], weight
-                indptr[np.uint64(u + 1)] += 1
-                strength[np.uint32(u)] += weight
-
-
-@no_refcounts
-@kernel
-def _iterate(
-    first: tuple,
-    scale: float,
-    draws: Floats,
-    found: Array,
-    work: Array,
-    sums: Array,
-    buffers: tuple,
-) -> bool:
-    """Improve `found` through all levels, and say whether any node moved."""
-    indptr, indices, weights, mask, strength = first
-    degree, total, link = sums[0], sums[1], sums[2]
-    community, part, near, order = work[0], work[1], work[2], work[3]
-    queue, flag, size, upper = work[4], work[5], work[6], work[7]
-    n = len(found)
-    for v in range(n):
-        degree[v], community[v], found[v], upper[v] = strength[v], found[v], v, v
-    # Each of the graph's nodes is in `upper[found[v]]`, so small levels need not visit them all.
-    side, moves, tracked = 0, 0, n
+def _iterate(level: _Level, scale: float, draws: Floats, community: Array) -> tuple[Array, int]:
+    """Improve a partition through all levels, and count the moves."""
+    parts, moves = [], 0
     while True:
-        _shuffle(order, n, draws, size)
-        level = (indptr, indices, weights, mask, n, degree)
-        moves += _move(level, scale, order, community, total, link, near, queue, flag, size)
-        parts = _refine(level, scale, order, community, part, total, link, near, size)
-        if parts == n:
+        n, threads = len(community), threads_for(len(level.indices), _ARCS_WORTH_A_THREAD)
+        order, lists = np.empty(n, np.uint32), np.empty((4, n + 1), np.uint32)
+        sums = np.zeros((3, n), level.degree.dtype)
+        moves += _move(*level, scale, draws, order, community, lists, sums)
+        part = _refined(level, scale, order, community, threads)
+        count = _number(part, community, level.degree, lists, sums[0])
+        if count == n:
             break
-        _number(n, part, size, total, community, degree, queue, flag, near, order)
-        merged = (buffers[0][side], buffers[1][side], buffers[2][side])
-        _merge(level, parts, part, queue, flag, link, merged)
-        if 8 * n > len(found):
-            for v in range(len(found)):
-                found[v] = part[found[v]]
-            tracked = parts
-        else:
-            for v in range(tracked):
-                upper[v] = part[upper[v]]
-        indptr, indices, weights = merged
-        n, side, mask = parts, 1 - side, _EVERY_ARC
-    for v in range(len(found)):
-        found[v] = upper[found[v]]
-    return moves > 0
+        parts.append(part)
+        merged = _merged(level, part, lists[0, :n], lists[1, : count + 1], threads)
+        level, community = _Level(*merged, _EVERY_ARC, sums[0, :count]), lists[2, :count]
+    found = np.arange(n, dtype=np.uint32)
+    for part in reversed(parts):
+        found = found.take(part)
+    return found, moves
+
+
+def _refined(level: _Level, scale: float, order: Array, community: Array, threads: int) -> Array:
+    """Give the node that leads each node's part. Each thread has whole communities."""
+
+    def split(nodes: Array) -> Array:
+        lists, sums = np.empty((3, n + 1), np.uint32), np.zeros((2, n), level.degree.dtype)
+        _refine(*level, scale, nodes, community, lists, sums)
+        return lists[0, :n]
+
+    n = len(order)
+    if threads == 1:
+        return split(order)
+    owner = community.take(order) % threads
+    lots = [order.compress(owner == thread) for thread in range(threads)]
+    part, *others = parallel_map(split, lots)
+    for nodes, other in zip(lots[1:], others, strict=True):
+        part[nodes] = other.take(nodes)
+    return part
+
+
+def _merged(
+    level: _Level, part: Array, members: Array, starts: Array, threads: int
+) -> tuple[Int64s, Int32s, Array]:
+    """Make the next level's lists, for parts whose `members` begin at `starts`."""
+
+    def merge(span: range) -> tuple[Int32s, Array]:
+        # Pages that are never touched cost no memory.
+        indices, weights = np.empty(room, np.int32), np.empty(room, level.degree.dtype)
+        link, given = np.zeros(len(starts), weights.dtype), (part, members, starts)
+        count = _merge(*level[:4], *given, span.start, span.stop, link, indptr, indices, weights)
+        return indices[:count], weights[:count]
+
+    indptr, room = np.zeros(len(starts), np.int64), len(level.indices) + 1
+    if threads == 1:
+        indices, weights = merge(range(len(starts) - 1))
+    else:
+        arcs = np.diff(level.indptr).take(members).cumsum().take(starts[1:] - 1)
+        cuts = [0, *arcs.searchsorted(room * np.arange(1, threads) // threads), len(arcs)]
+        pieces = parallel_map(merge, map(range, cuts, cuts[1:]))
+        indices, weights = map(np.concatenate, zip(*pieces, strict=True))
+    return frozen(indptr.cumsum()), frozen(indices), weights
 
 
 @no_refcounts
 @kernel
-def _shuffle(order: Array, n: int, draws: Floats, runs: Array) -> None:
+def _shuffle(order: Array, draws: Floats, runs: Array) -> None:
+    n = len(order)
     length = 1 + (n - 1) // _RUNS
     count = 1 + (n - 1) // length
     for i in range(count):
@@ -175,33 +166,37 @@ def _shuffle(order: Array, n: int, draws: Floats, runs: Array) -> None:
 @no_refcounts
 @kernel
 def _move(
-    level: tuple,
+    indptr: Int64s,
+    indices: Int32s,
+    weights: Array,
+    mask: np.uint64,
+    degree: Array,
     scale: float,
+    draws: Floats,
     order: Array,
     community: Array,
-    total: Array,
-    link: Array,
-    near: Array,
-    queue: Array,
-    waiting: Array,
-    size: Array,
+    lists: Array,
+    sums: Array,
 ) -> int:
-    """Move nodes to their best communities, revisiting only those whose neighbours left."""
-    indptr, indices, weights, mask, n, degree = level
+    """Move nodes to their best communities in a random `order`, and count the moves.
+
+    A node's `lead` is by how much its community beat the next best. It is visited again once
+    neighbours of that much weight have moved elsewhere.
+    """
+    near, queue, waiting, size = lists[0], lists[1], lists[2], lists[3]
+    total, link, lead, n = sums[0], sums[1], sums[2], len(order)
+    _shuffle(order, draws, size)
     for v in range(n):
-        total[v], size[v] = 0, 0
+        size[v] = 0
     for v in range(n):
         total[community[v]] += degree[v]
         size[community[v]] += 1
-    # A node with no neighbour outside its community waits only if it would be better alone.
-    for v in range(n):
+    for v in range(n):  # No other community can offer more than all the node's other edges.
         own, inside = community[v], 0
-        for j in range(np.uint64(indptr[v]), np.uint64(indptr[v + 1])):
-            if community[np.uint32(indices[j])] != own:
-                inside = -1
-                break
-            inside += weights[j & mask]
-        waiting[v] = inside < scale * degree[v] * (total[own] - degree[v])
+        for j in range(np.uint64(indptr[v]), np.uint64(indptr[v + (size[own] > 1)])):
+            inside += weights[j & mask] * (community[np.uint32(indices[j])] == own)
+        ahead = inside - scale * degree[v] * (total[own] - degree[v]) - (degree[v] - inside)
+        waiting[v], lead[v] = ahead < 0, int(max(ahead, 0))
     head, pending, moves, vacant = 0, 0, 0, 0
     for place in range(n):
         queue[np.uint64(pending)] = order[place]
@@ -215,43 +210,49 @@ def _move(
             prefetch(indices, indptr[queue[np.uint64(head + 4)]])
             if n > _CACHED_NODES:
                 later, sooner = queue[np.uint64(head + 2)], queue[np.uint64(head + 1)]
-                _look_ahead(indptr, indices, later, sooner, community, waiting, link, total)
+                _look_ahead(indptr, indices, later, sooner, community, lead, link, total)
         head = 0 if head == n else head + 1
         pending -= 1
         waiting[v] = 0
         low, high = np.uint64(indptr[v]), np.uint64(indptr[np.uint64(v + 1)])
-        count, steps = 0, steps - np.int64(high - low)
+        count, steps = np.uint64(0), steps - np.int64(high - low)
         for j in range(low, high):
-            c = community[np.uint32(indices[j])]
-            near[np.uint64(count)] = c
-            count += link[c] == 0
+            near[count] = c = community[np.uint32(indices[j])]
+            count += np.uint64(link[c] == 0)
             link[c] += weights[j & mask]
         own, cost = community[v], scale * degree[v]
         total[own] -= degree[v]
         best, most = own, link[own] - cost * total[own] + _ROUNDING * degree[v]
+        second, link[own] = 0.0, 0
         for i in range(count):
             c = near[i]
             gain = link[c] - cost * total[c]
             link[c] = 0
             best = c if gain > most else best
-            most = max(most, gain)
+            most, second = max(most, gain), max(second, min(most, gain))
         if most < 0:  # Alone is better. The node has company, so some community is empty.
             while size[vacant]:
                 vacant = 0 if vacant == n - 1 else vacant + 1
             best = np.uint32(vacant)
         total[best] += degree[v]
+        lead[v] = int(max(most - second, 0))
         if best != own:
             community[v] = best
             size[own] -= 1
             size[best] += 1
-            moves += 1
+            moves, woken = moves + 1, np.uint64(0)
             for j in range(low, high):
-                u = np.uint32(indices[j])
-                wake = (community[u] != best) & (waiting[u] == 0)
-                queue[np.uint64(tail)] = u
-                waiting[u] |= wake
-                pending += wake
-                tail = 0 if tail + wake > n else tail + wake
+                near[woken] = u = np.uint32(indices[j])
+                left = np.int64(lead[u]) - np.int64(weights[j & mask]) * (community[u] != best)
+                wake = (left < 0) & (waiting[u] == 0)
+                lead[u], waiting[u], woken = (
+                    max(left, 0),
+                    waiting[u] | wake,
+                    woken + np.uint64(wake),
+                )
+            for i in range(woken):
+                queue[np.uint64(tail)] = near[i]
+                tail, pending = 0 if tail == n else tail + 1, pending + 1
     return moves
 
 
@@ -263,7 +264,7 @@ def _look_ahead(
     later: int,
     sooner: int,
     community: Array,
-    waiting: Array,
+    lead: Array,
     link: Array,
     total: Array,
 ) -> None:
@@ -273,7 +274,7 @@ def _look_ahead(
     prefetch(community, later)
     for j in range(np.uint64(indptr[later]), np.uint64(indptr[later + 1])):
         prefetch(community, indices[j])
-        prefetch(waiting, indices[j])
+        prefetch(lead, indices[j])
     for j in range(np.uint64(indptr[sooner]), np.uint64(indptr[sooner + 1])):
         c = community[np.uint32(indices[j])]
         prefetch(link, c)
@@ -283,23 +284,22 @@ def _look_ahead(
 @no_refcounts
 @kernel
 def _refine(
-    level: tuple,
+    indptr: Int64s,
+    indices: Int32s,
+    weights: Array,
+    mask: np.uint64,
+    degree: Array,
     scale: float,
     order: Array,
     community: Array,
-    part: Array,
-    total: Array,
-    link: Array,
-    near: Array,
-    size: Array,
-) -> int:
-    """Let each node that is still alone join the best part of its community; count the parts."""
-    indptr, indices, weights, mask, n, degree = level
-    for v in range(n):
+    lists: Array,
+    sums: Array,
+) -> None:
+    """Let each node of `order` that is still alone join the best part of its community."""
+    part, size, near, total, link = lists[0], lists[1], lists[2], sums[0], sums[1]
+    for v in range(len(community)):
         part[v], total[v], size[v] = v, degree[v], 1
-    parts = n
-    for place in range(n):
-        v = order[place]
+    for v in order:
         if size[v] > 1:
             continue
         own, count = community[v], 0
@@ -322,81 +322,83 @@ def _refine(
             part[v] = best
             size[best] += 1
             total[best] += degree[v]
-            parts -= 1
-    return parts
 
 
 @no_refcounts
 @kernel
-def _number(
-    n: int,
-    part: Array,
-    size: Array,
-    total: Array,
-    community: Array,
-    degree: Array,
-    members: Array,
-    ends: Array,
-    roots: Array,
-    kept: Array,
-) -> None:
-    """Make `part`, `community` and `degree` those of the next level, and sort nodes by part.
+def _number(part: Array, community: Array, degree: Array, lists: Array, total: Array) -> int:
+    """Renumber each node's `part` from 0, count the parts, and add up each one's `total` degree.
 
-    Parts are numbered community by community, which keeps neighbours close in memory.
+    The rows of `lists` take the nodes in the order of their parts, where each part starts among
+    them, and each part's community. Parts are numbered community by community, which keeps
+    neighbours close in memory.
     """
-    parts = 0
+    members, starts, upper, number, n = lists[0], lists[1], lists[2], lists[3], len(part)
+    leaders, count = members, 0
     for v in range(n):
-        roots[np.uint64(parts)], ends[v] = v, 0
-        parts += part[v] == v
-    for i in range(parts):
-        ends[community[roots[i]]] += 1
-    first = 0
+        leaders[np.uint64(count)], starts[v] = v, 0
+        count += part[v] == v
+    for i in range(count):
+        starts[community[leaders[i]]] += 1
+    end = 0
     for c in range(n):
-        members[c] = first
-        first += ends[c]
-        ends[c] = members[c]
-    for i in range(parts):
-        v = roots[i]
-        c = community[v]
-        p = ends[c]
-        ends[c] += 1
-        kept[p], degree[p], total[v] = members[c], total[v], p
-    for i in range(parts):
-        ends[total[roots[i]]] = size[roots[i]]
-    first = 0
-    for p in range(parts):
-        community[p], ends[p], first = kept[p], first, first + ends[p]
+        starts[c] = end = end + starts[c]
+    for i in range(count - 1, -1, -1):
+        c = community[leaders[i]]
+        starts[c] = number[leaders[i]] = starts[c] - 1
+    for i in range(count):  # A community takes the number of its first part.
+        upper[number[leaders[i]]] = starts[community[leaders[i]]]
+    for p in range(count + 1):
+        starts[p] = total[min(p, n - 1)] = 0
     for v in range(n):
-        p = part[v] = total[part[v]]
-        members[ends[p]] = v
-        ends[p] += 1
+        part[v] = p = number[part[v]]
+        starts[p] += 1
+        total[p] += degree[v]
+    for p in range(count):
+        starts[p + 1] += starts[p]
+    for v in range(n - 1, -1, -1):
+        starts[part[v]] = place = starts[part[v]] - 1
+        members[np.uint64(place)] = v
+    return count
 
 
 @no_refcounts
 @kernel
 def _merge(
-    level: tuple, parts: int, part: Array, members: Array, ends: Array, link: Array, merged: tuple
-) -> None:
-    """Give `merged` one arc for all those between two parts."""
-    indptr, indices, weights, mask, n, _ = level
-    new_indptr, new_indices, new_weights = merged
-    filled, first = 0, 0
-    for p in range(parts):
-        new_indptr[p] = begin = filled
-        link[p] = 1  # So that edges inside the part are never listed.
-        for place in range(first, ends[p]):
-            if place + 8 < n:
-                prefetch(indptr, members[place + 8])
-                prefetch(indices, indptr[members[place + 4]])
-                prefetch(weights, indptr[members[place + 4]] & np.int64(mask))
-            v = members[place]
+    indptr: Int64s,
+    indices: Int32s,
+    weights: Array,
+    mask: np.uint64,
+    part: Array,
+    members: Array,
+    starts: Array,
+    first: int,
+    stop: int,
+    link: Array,
+    lengths: Int64s,
+    new_indices: Int32s,
+    new_weights: Array,
+) -> int:
+    """List one arc for all those from a part to another, for the parts from `first` up to `stop`.
+
+    The list of part p has ``lengths[p + 1]`` arcs. Gives the number of them all.
+    """
+    filled = np.uint64(0)
+    for p in range(first, stop):
+        begin, link[p] = filled, 1  # So that edges inside the part are never listed.
+        for place in range(np.int64(starts[p]), np.int64(starts[p + 1])):
+            if place + 8 < len(members):
+                prefetch(indptr, members[np.uint64(place + 8)])
+                row = indptr[members[np.uint64(place + 4)]]
+                prefetch(indices, row)
+                prefetch(weights, row & np.int64(mask))
+            v = members[np.uint64(place)]
             for j in range(np.uint64(indptr[v]), np.uint64(indptr[np.uint64(v + 1)])):
-                q = part[np.uint32(indices[j])]
-                new_indices[np.uint64(filled)] = q
-                filled += link[q] == 0
+                new_indices[filled] = q = part[np.uint32(indices[j])]
+                filled += np.uint64(link[q] == 0)
                 link[q] += weights[j & mask]
-        for j in range(np.uint64(begin), np.uint64(filled)):
+        for j in range(begin, filled):
             q = np.uint32(new_indices[j])
             new_weights[j], link[q] = link[q], 0
-        link[p], first = 0, int(ends[p])
-    new_indptr[parts] = filled
+        link[p], lengths[p + 1] = 0, filled - begin
+    return int(filled)

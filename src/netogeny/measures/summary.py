@@ -16,7 +16,7 @@ from netogeny.measures.paths.diameter import diameter_bounds
 from netogeny.measures.paths.distances import (
     affordable_sources,
     distances,
-    exact_work,
+    is_mean_affordable,
     mean_distance,
 )
 from netogeny.measures.subgraphs import clustering
@@ -202,7 +202,7 @@ def measure(
 
 def _distance_fields(graph: Graph, work: float, sources: int | None, rng: Seed) -> dict[str, Any]:
     low, high = diameter_bounds(graph, work)
-    if sources is None and exact_work(graph, mean_only=True) > work:
+    if sources is None and not is_mean_affordable(graph, work):
         sources = affordable_sources(graph, work)
     if sources is None:
         mean = mean_distance(graph)

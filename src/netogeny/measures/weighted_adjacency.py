@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from netogeny.core.adjacency import arc_position, build_adjacency, frozen
+from netogeny.core.adjacency import arc_position, frozen
 from netogeny.core.export import distinct_names
 from netogeny.core.graph import Graph
 from netogeny.core.kernel import kernel
@@ -123,15 +123,29 @@ def merge_weights(
 ) -> WeightedAdjacency:
     """Do what `weighted_adjacency` does, for checked `values`, one for each edge of `graph`."""
     one_way, shortest = directed and graph.directed, meaning == "length"
-    indptr, indices = (
-        build_adjacency(graph.n_nodes, graph.edges, both_ways=False) if one_way else graph.adjacency
-    )
+    indptr, indices = graph.successors if one_way else graph.adjacency
     weights = np.full(len(indices), np.inf if shortest else 0.0)
     ends = graph.edges.reshape(-1)
     starts, arcs = grouped_by_node(ends, graph.n_nodes, 2 if one_way else 1)
     place = np.empty(graph.n_nodes, np.uint32)
     _merge(ends, frozen(values), starts, arcs, indptr, indices, shortest, place, weights)
     return WeightedAdjacency(indptr, indices, frozen(weights))
+
+
+def listed_arcs(
+    n: int, edges: Int32s, values: Array, *, both_ways: bool = True
+) -> tuple[Int64s, Int32s, Array, Array]:
+    """List the edges at their second ends, or at both, without loops and weights of 0.
+
+    Gives `indptr`, `indices`, the weights, and the sum of the weights with which each node is
+    listed. The lists are not sorted and keep repeats, so they are quicker to make than those of
+    `merge_weights`.
+    """
+    arcs = len(edges) * (1 + both_ways)
+    indptr, sums = np.zeros(n + 2, np.int64), np.zeros(n, values.dtype)
+    indices, weights = np.empty(arcs, np.int32), np.empty(arcs, values.dtype)
+    _list_arcs(frozen(edges), frozen(values), both_ways, indptr, indices, weights, sums)
+    return frozen(indptr[:-1]), frozen(indices[: indptr[n]]), weights[: indptr[n]], sums
 
 
 def weighted_simple(
@@ -176,6 +190,33 @@ def _as_float(value: object) -> float:
 def _locate(edges: Int32s, indptr: Int64s, indices: Int32s, places: Int64s) -> None:
     for e in range(len(edges)):
         places[e] = arc_position(indptr, indices, edges[e, 0], edges[e, 1])
+
+
+@kernel
+def _list_arcs(
+    edges: Int32s,
+    values: Array,
+    both_ways: bool,
+    indptr: Int64s,
+    indices: Int32s,
+    weights: Array,
+    sums: Array,
+) -> None:
+    for e in range(len(edges)):
+        u, v = edges[e, 0], edges[e, 1]
+        is_link = (u != v) & (values[e] > 0)
+        indptr[np.uint64(u + 2)] += is_link & both_ways
+        indptr[np.uint64(v + 2)] += is_link
+    for v in range(2, len(indptr)):
+        indptr[v] += indptr[v - 1]
+    for e in range(len(edges)):
+        if edges[e, 0] != edges[e, 1] and values[e] > 0:
+            for end in range(1 + both_ways):
+                after, u = np.uint64(edges[e, 1 - end] + 1), np.uint32(edges[e, end])
+                j = np.uint64(indptr[after])
+                indices[j], weights[j] = u, values[e]
+                indptr[after] += 1
+                sums[u] += values[e]
 
 
 @kernel

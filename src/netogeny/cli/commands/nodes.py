@@ -3,6 +3,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from netogeny.cli.commands.rewire import KeepOption
 from netogeny.cli.common import IMAGES, Common, Count
 from netogeny.cli.source import Reading, Source, load
 
@@ -18,6 +19,8 @@ def nodes(
     centrality: list[str] | None = None,
     length: str | None = None,
     strength: str | None = None,
+    keep: KeepOption = None,
+    groups: str | None = None,
     sources: Count | None = None,
     samples: Count | None = None,
     output: Annotated[Path | None, Parameter(alias="-o")] = None,
@@ -39,6 +42,8 @@ def nodes(
     strength
         The edge attribute that is a strength, such as passengers. Without one of these two
         options, the centralities ignore weights.
+    groups
+        The node attribute whose groups are kept. The default is the network's communities.
     sources
         Estimate from this many random nodes. The default is exact up to tens of thousands of nodes.
     samples
@@ -67,6 +72,8 @@ def nodes(
         centralities=[name.strip() for name in ",".join(centrality or CENTRALITIES).split(",")],
         length=length,
         strength=strength,
+        keep=keep,
+        groups=groups,
         sources=sources,
         samples=samples,
         rng=common.rng,

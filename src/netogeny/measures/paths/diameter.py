@@ -11,11 +11,14 @@ import numpy as np
 
 from netogeny.core.graph import Graph
 from netogeny.core.kernel import kernel
-from netogeny.core.primitives.lanes import LANES
-from netogeny.core.types import Bools, GraphLike, Int32s, Int64s
+from netogeny.core.limits import require_memory
+from netogeny.core.primitives.lanes import LANES, WIDTH, float_rows
+from netogeny.core.types import Array, Bools, GraphLike, Int32s, Int64s
 from netogeny.io.convert import as_graph
 from netogeny.measures.connectivity import giant_nodes
-from netogeny.measures.paths.routes import Routes
+from netogeny.measures.paths.dijkstra import WORKSPACE_BYTES, Workspace, settle
+from netogeny.measures.paths.fronts import arc_list
+from netogeny.measures.paths.routes import Arcs, Routes
 from netogeny.measures.paths.search import Search, grouped
 from netogeny.measures.paths.search_graph import SearchGraph, giant_search_graph, search_once
 from netogeny.measures.paths.tally import largest_part, tally
@@ -26,6 +29,8 @@ _MOST_SWEEPS = 40
 # In the time of three single searches a batch clears about this many nodes, up to this diameter.
 # Beyond it, a batch takes longer in proportion, up to this factor: then it is searched singly.
 _CLEARED, _SMALL_WORLD, _DEAREST = 200, 12, 32
+# With lengths, the rounds of bounding that are tried however few the suspects are.
+_FREE_ROUNDS = 4
 
 
 class Bounds(NamedTuple):
@@ -70,9 +75,13 @@ def diameter(
 
     Notes
     -----
-    Without lengths or direction, a few searches bound how far every node can be from the rest,
-    and only the nodes that might still beat the longest distance found are searched. That is
-    O(n * E) at worst. With either, every node is searched from.
+    A few searches bound how far every node can be from the rest, and only the nodes that might
+    still beat the longest distance found are searched [1]_. That is O(n * E) at worst. With
+    direction, every node is searched from.
+
+    References
+    ----------
+    .. [1] F. W. Takes and W. A. Kosters, Proceedings of CIKM, 1191 (2011).
 
     Examples
     --------
@@ -82,7 +91,34 @@ def diameter(
     routes = Routes.of(as_graph(graph), weight, strength, directed)
     if routes.plain:
         return diameter_bounds(routes.graph, math.inf).low
-    return tally(largest_part(routes)).longest
+    arcs = largest_part(routes)
+    return tally(arcs).longest if arcs.directed else _longest_by_length(arcs)
+
+
+def _longest_by_length(arcs: Arcs) -> float:
+    """Search from likely ends and centres, and then from all the suspects that are left."""
+    n = arcs.nodes.n
+    require_memory(WORKSPACE_BYTES * n, f"searching {n:,} nodes")
+    space = Workspace.with_rows(float_rows(n))
+    least, most, centre, longest = np.zeros(n), np.full(n, np.inf), np.full(n, np.inf), 0.0
+    batch, suspect, rounds = np.diff(arcs.indptr).argmax(keepdims=True), np.ones(n, np.bool_), 0
+    # A round costs about as much as a batch, so this stops well before it costs more than it saves.
+    while rounds < _FREE_ROUNDS + np.count_nonzero(suspect) / (2 * WIDTH):
+        settle(arcs.indptr, arcs.indices, arcs.lengths, batch.astype(np.int32), *space)
+        for distance in space.rows[:, : len(batch)].T.copy():
+            longest = max(longest, furthest := float(distance.max()))
+            least = np.maximum(least, np.maximum(distance, furthest - distance))
+            most = np.minimum(most, furthest + distance)
+            centre = distance if furthest < centre.max() else centre
+        suspect = (most > longest) & (2 * centre > longest)
+        if not len(left := np.flatnonzero(suspect)):
+            return longest
+        least[batch], rounds = np.inf, rounds + 1
+        # The likeliest end, and the most central of all nodes or, in turn, of the suspects.
+        inner = least.argmin() if rounds % 2 else left[least[left].argmin()]
+        batch = np.unique([left[(least + most)[left].argmax()], inner])
+    order = grouped(arcs.nodes, WIDTH)
+    return max(longest, tally(arcs, order[suspect[order]]).longest)
 
 
 def diameter_bounds(graph: Graph, work: float) -> Bounds:
@@ -90,11 +126,11 @@ def diameter_bounds(graph: Graph, work: float) -> Bounds:
     if (n := giant_nodes(graph)) < 2:
         return Bounds(0, 0) if n else Bounds(math.nan, math.nan)
     renumbered = giant_search_graph(graph)
-    nodes = np.empty((6, n), np.int32)
-    least, most, centre = nodes[0], nodes[1], nodes[2]
+    nodes = np.empty((6, n + 1), np.int32)
+    least, most, centre = nodes[:3, :n]
     sweeps = _MOST_SWEEPS if work < math.inf else n
     longest, suspects = _sweep(
-        renumbered.indptr, renumbered.indices, renumbered.level, sweeps, nodes
+        renumbered.indptr, renumbered.indices, renumbered.level, sweeps, nodes, arc_list(n)
     )
     if not suspects:
         return Bounds(longest, longest)
@@ -147,6 +183,7 @@ def _sweep(
     level: Int32s,
     sweeps: int,
     nodes: Int32s,
+    listed: Array,
 ) -> tuple[int, int]:
     """Search from likely ends and centres while that pays. Give the longest, and the suspects."""
     least, most, centre, distance = nodes[0], nodes[1], nodes[2], nodes[3]
@@ -186,7 +223,7 @@ def _sweep(
         if sweep % 3 == 2 or (sweep % 3 == 1 and sweep > 3):
             source = (inner if sweep in (2, 5) or sweep % 12 == 11 else guard) & 0x7FFFFFFF
         furthest = search_once(
-            indptr, indices, source, np.int64(0), n, distance, nodes[4], nodes[5]
+            indptr, indices, source, np.int64(0), n, distance, nodes[4], nodes[5], listed
         )
     return longest, suspects
 

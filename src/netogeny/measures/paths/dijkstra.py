@@ -16,21 +16,8 @@ from typing import NamedTuple
 import numpy as np
 
 from netogeny.core.kernel import inlined, kernel, no_refcounts
+from netogeny.core.primitives.lanes import WIDTH, least, load, store, total, where
 from netogeny.core.types import Floats, Int32s, Int64s
-from netogeny.measures.paths.float_lanes import (
-    WIDTH,
-    below,
-    filled,
-    float_rows,
-    least,
-    load,
-    over,
-    plus,
-    store,
-    times,
-    total,
-    where,
-)
 
 WORKSPACE_BYTES = 8 * WIDTH + 20
 """What a `Workspace` takes for each node."""
@@ -49,9 +36,10 @@ class Workspace(NamedTuple):
     place: Int32s
 
     @classmethod
-    def for_nodes(cls, n: int) -> "Workspace":
-        reached, heap = np.empty((2, n + 1), np.int32)
-        return cls(float_rows(n), reached, heap, np.empty(n + 1), np.full(n, _UNREACHED, np.int32))
+    def with_rows(cls, rows: Floats) -> "Workspace":
+        """Allocate the rest for as many nodes as there are `rows`."""
+        reached, heap = np.empty((2, (n := len(rows)) + 1), np.int32)
+        return cls(rows, reached, heap, np.empty(n + 1), np.full(n, _UNREACHED, np.int32))
 
 
 @no_refcounts
@@ -72,7 +60,7 @@ def settle(
     for lane in range(len(batch)):
         source = batch[lane]
         if place[source] == _UNREACHED:
-            store(rows, source, filled(np.inf))
+            store(rows, source, np.inf)
             reached[count], heap[size], keys[size], place[source] = source, source, 0.0, size
             count, size = count + 1, size + 1
         rows[source, lane] = 0.0
@@ -92,14 +80,14 @@ def settle(
         for j in range(np.uint64(indptr[v]), np.uint64(indptr[v + np.uint64(1)])):
             u = np.uint32(indices[j])
             if place[u] == _UNREACHED:
-                store(rows, u, filled(np.inf))
+                store(rows, u, np.inf)
                 reached[np.uint64(count)], place[u] = u, _SCANNED
                 count += 1
-            offered, known = plus(here, filled(lengths[j])), load(rows, u)
-            shorter = below(offered, known)
+            offered, known = here + lengths[j], load(rows, u)
+            shorter = offered < known
             if shorter:
                 store(rows, u, where(shorter, offered, known))
-                key = least(where(shorter, offered, filled(np.inf)))
+                key = least(where(shorter, offered, np.inf))
                 if place[u] == _SCANNED:
                     _lift(heap, keys, place, np.uint64(size), u, key)
                     size += 1
@@ -128,16 +116,15 @@ def _lift(
 @kernel
 def add_distance_sums(rows: Floats, reached: Int32s, sums: Floats) -> None:
     """Add to each node's row of `sums` what `DistanceSums` describes."""
-    zero, one = filled(0.0), filled(1.0)
     for v in reached:
-        finite = below(load(rows, v), filled(np.inf))
-        distance = where(finite, load(rows, v), zero)
-        inverse = where(below(zero, distance), over(one, distance), zero)
-        sums[v, 0] += total(where(finite, one, zero))
+        finite = load(rows, v) < np.inf
+        distance = where(finite, load(rows, v), 0.0)
+        inverse = where(distance > 0.0, 1.0 / distance, 0.0)
+        sums[v, 0] += total(where(finite, 1.0, 0.0))
         sums[v, 1] += total(distance)
-        sums[v, 2] += total(times(distance, distance))
+        sums[v, 2] += total(distance * distance)
         sums[v, 3] += total(inverse)
-        sums[v, 4] += total(times(inverse, inverse))
+        sums[v, 4] += total(inverse * inverse)
 
 
 @kernel
@@ -146,13 +133,12 @@ def tally_distances(rows: Floats, reached: Int32s, step: float, bins: Floats) ->
 
     Unless it is empty, ``bins[i]`` gains the distances above ``(i - 1) * step`` up to ``i * step``.
     """
-    zero = count = length = negated = filled(0.0)
+    count = length = negated = where(0, 0.0, 0.0)
     for v in reached:
-        finite = below(load(rows, v), filled(np.inf))
-        distance = where(finite, load(rows, v), zero)
-        count, length = plus(count, where(finite, filled(1.0), zero)), plus(length, distance)
-        opposite = times(distance, filled(-1.0))
-        negated = where(below(opposite, negated), opposite, negated)
+        finite = load(rows, v) < np.inf
+        distance = where(finite, load(rows, v), 0.0)
+        count, length = count + where(finite, 1.0, 0.0), length + distance
+        negated = where(distance * -1.0 < negated, distance * -1.0, negated)
         for lane in range(rows.shape[1] if len(bins) else 0):
             if rows[v, lane] < np.inf:
                 bins[int(min(np.ceil(rows[v, lane] / step), len(bins) - 1))] += 1

@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from netogeny.core.primitives.lanes import LANES
+from netogeny.core.primitives.lanes import LANES, WIDTH, float_rows
 from netogeny.core.types import Floats, Int32s, Int64s, Seed
 from netogeny.measures.paths.dijkstra import WORKSPACE_BYTES, Workspace, add_distance_sums, settle
-from netogeny.measures.paths.float_lanes import WIDTH
 from netogeny.measures.paths.routes import Arcs, Routes
 from netogeny.measures.paths.search import SUMS, Search, grouped
 from netogeny.measures.paths.sources import SOURCES, batch_tasks, drawn_places, summed
@@ -55,7 +54,7 @@ def _weighted_sums(arcs: Arcs, sources: Int32s) -> Floats:
     n = arcs.nodes.n
 
     def run(batches: list[slice]) -> Floats:
-        space, sums = Workspace.for_nodes(n), np.zeros((n, SUMS))
+        space, sums = Workspace.with_rows(float_rows(n)), np.zeros((n, SUMS))
         for span in batches:
             count = settle(arcs.indptr, arcs.indices, arcs.lengths, sources[span], *space)
             add_distance_sums(space.rows, space.reached[:count], sums)

@@ -18,7 +18,7 @@ from netogeny.core.significance import ratio
 from netogeny.core.types import Floats, GraphLike, Int32s, Int64s, Seed
 from netogeny.io.convert import as_graph
 from netogeny.measures.connectivity import component_sizes, components, giant_nodes
-from netogeny.measures.paths.folding import folded
+from netogeny.measures.paths.folding import core_search, folded
 from netogeny.measures.paths.routes import Routes
 from netogeny.measures.paths.search import FEWEST_VISITS, SEARCH_BYTES, Search, added, grouped
 from netogeny.measures.paths.search_graph import SearchGraph, giant_search_graph
@@ -221,9 +221,17 @@ def mean_distance(
     return ratio(length, int(sizes.dot(sizes - 1)))
 
 
-def exact_work(graph: Graph, *, mean_only: bool = False) -> float:
-    """Estimate the visits to nodes and arcs that exact `distances` or `mean_distance` makes."""
-    return (_folded_giant(graph)[1] if mean_only else _from_all(graph)).work
+def exact_work(graph: Graph) -> float:
+    """Estimate the visits to nodes and arcs that exact `distances` makes."""
+    return _from_all(graph).work
+
+
+def is_mean_affordable(graph: Graph, work: float) -> bool:
+    """Say whether `mean_distance` makes at most `work` visits."""
+    # Planning the searches is itself slow on millions of nodes, so a bound comes first: each node
+    # of the 2-core has two arcs or more.
+    core = np.count_nonzero((folded(graph).stem < 0) & (components(graph) == 0))
+    return core / LANES * 3 * core * FEWEST_VISITS <= work and _folded_giant(graph)[1].work <= work
 
 
 def affordable_sources(graph: Graph, work: float, most: int = 2 * LANES) -> int | None:
@@ -286,13 +294,12 @@ def _folded_giant(graph: Graph) -> tuple[float, Search]:
 
 def _folded(graph: Graph, whole: bool) -> tuple[float, Search]:
     """The length of all paths along edges of trees, and the search of the 2-core that is left."""
-    stem, weight = folded(graph)
+    stem, weight = trees = folded(graph)
     size = component_sizes(graph)[components(graph)]
     counted = (components(graph) == 0) | whole
     # Every path between the two sides of a folded node's edge runs along it.
     length = 2 * (weight * (size - weight)).sum(where=counted & (stem >= 0), dtype=float)
-    core = SearchGraph.of(graph, counted & (stem < 0) & (weight < size))
-    return float(length), Search(core, grouped(core), weight.take(core.original))
+    return float(length), core_search(graph, trees, counted)
 
 
 def _total_length(pairs: Int64s) -> float:

@@ -9,7 +9,6 @@ from netogeny.core.checks import FLAG
 from netogeny.core.graph import Graph
 from netogeny.core.kernel import kernel
 from netogeny.core.types import Bools, Floats, Int32s, Int64s
-from netogeny.measures.connectivity import out_neighbours
 from netogeny.measures.paths.search_graph import SearchGraph
 from netogeny.measures.weighted_adjacency import edge_weights, merge_weights, weighted_adjacency
 
@@ -55,7 +54,7 @@ class Routes(NamedTuple):
             with np.errstate(over="ignore"):
                 lengths = frozen(1 / strengths)
         else:
-            indptr, indices = out_neighbours(graph) if directed else graph.adjacency
+            indptr, indices = graph.successors if directed else graph.adjacency
             lengths = _NO_LENGTHS
         low, high = lengths.min(initial=1, where=lengths > 0), lengths.max(initial=1)
         if not 1e-100 <= low <= high <= 1e100:  # Their squares are summed for standard errors.

@@ -14,18 +14,9 @@ from netogeny.core.kernel import inlined, kernel
 from netogeny.core.limits import require_memory
 from netogeny.core.parallel import parallel_map, thread_count
 from netogeny.core.primitives.intrinsics import prefetch, trailing_zeros
-from netogeny.core.primitives.lanes import (
-    LANES,
-    common,
-    count,
-    difference,
-    equal,
-    lane_rows,
-    load,
-    store,
-    union,
-)
+from netogeny.core.primitives.lanes import FEW_LANES, LANES, count, lane_rows, load, store
 from netogeny.core.types import Array, Bools, Floats, Int32s, Int64s
+from netogeny.measures.paths.fronts import arc_list
 from netogeny.measures.paths.search_graph import SearchGraph, search_once
 from netogeny.measures.paths.sources import batch_tasks, summed
 
@@ -38,7 +29,9 @@ _WORK_WORTH_A_THREAD = 2e6
 _WORK_A_TASK = 3e8
 # Gathering a batch looks at no more than this many arcs for each node that it finds.
 _ARCS_TO_FIND_A_NODE = 16
-# Rows of 512 bits: the lanes in use, one for each bit of a weight, and one to spare.
+# Up to this many nodes, full rows fit in the cache, and short ones would not repay compiling.
+_NODES_IN_CACHE = 8192
+# Rows of bits: the lanes in use, one for each bit of a weight, and one to spare.
 _PLANES = 34
 _NO_TABLE = np.empty((0, 0), np.int32)
 _NO_LIST = np.empty(0, np.int32)
@@ -125,7 +118,8 @@ class Search:
         n = self.renumbered.n
         weight = np.ones(n, np.int64) if self.weight is None else self.weight
         pairs, depth = np.zeros(n + 1, np.int64), 0
-        rows, marks = _NO_TABLE, np.empty((4, n + 1), np.int32)
+        rows, marks, listed = _NO_TABLE, np.empty((4, n + 1), np.int32), arc_list(n)
+        lanes = FEW_LANES if len(self.sources) <= FEW_LANES and n > _NODES_IN_CACHE else LANES
         if len(among):
             marks[0] = -1
             marks[0, self.sources] = np.arange(len(among))
@@ -135,11 +129,11 @@ class Search:
             given: tuple = *self.out, self.sources[span], low, high, weight, pairs, marks
             given += among, furthest[span], sums
             if together and not len(rows):
-                rows = lane_rows(2 * n + _PLANES)
+                rows = lane_rows(2 * n + _PLANES, lanes)
             if together:
-                depth = max(depth, _search_together(rows, *self.into, *given))
+                depth = max(depth, _search_together(rows, rows.view(np.uint64), *self.into, *given))
             else:
-                depth = max(depth, _search_singly(*given))
+                depth = max(depth, _search_singly(listed, *given))
         return pairs[: depth + 1].copy()
 
 
@@ -158,7 +152,7 @@ def _plan(
     """Give each batch the range of nodes that it can reach, and whether to search it together."""
     work, last = 0.0, 0
     for number in range(len(plan)):
-        batch, first, arrivals = sources[512 * number : 512 * (number + 1)], last, _EXTRA_LEVELS
+        batch, first, arrivals = sources[LANES * number : LANES * (number + 1)], last, _EXTRA_LEVELS
         while bounds[first + 1] <= batch[0]:
             first += 1
         while bounds[last + 1] <= batch[-1]:
@@ -222,6 +216,7 @@ def _add_to_sums(sums: Floats, node: np.uint32, distance: int | np.int64, source
 
 @kernel
 def _search_singly(
+    listed: Array,
     indptr: Int64s,
     indices: Int32s,
     batch: Int32s,
@@ -239,7 +234,8 @@ def _search_singly(
     for v in range(low, high):
         weighted |= weight[np.uint64(v)] != 1
     for i in range(len(batch)):
-        last = search_once(indptr, indices, np.int64(batch[i]), low, high, distance, queue, ends)
+        source = np.int64(batch[i])
+        last = search_once(indptr, indices, source, low, high, distance, queue, ends, listed)
         depth, own = max(depth, last), weight[batch[i]]
         if len(furthest):
             furthest[i] = last
@@ -261,6 +257,7 @@ def _search_singly(
 @kernel
 def _search_together(
     rows: Array,
+    words: Array,
     into_indptr: Int64s,
     into_indices: Int32s,
     indptr: Int64s,
@@ -275,12 +272,15 @@ def _search_together(
     furthest: Int32s,
     sums: Floats,
 ) -> int:
-    """Row v of `reach` holds the sources within `level` of v; `grown` runs one level ahead."""
+    """Row v of `reach` holds the sources within `level` of v; `grown` runs one level ahead.
+
+    They are parts of `rows`, and `words` is the same memory as 64-bit words.
+    """
     n, heaviest = len(weight), 0
     # Plane 0 has the lanes in use; plane b + 1 those whose source has bit b in its weight.
     reach, grown, planes = rows[:n], rows[n : 2 * n], rows[2 * n :]
     lane, stamp, active, touched = marks[0], marks[1], marks[2], marks[3]
-    nobody = difference(load(planes, 0), load(planes, 0))
+    nobody = load(planes, 0) & 0
     for w in range(low, high):
         store(reach, w, nobody)
         store(grown, w, nobody)
@@ -288,10 +288,10 @@ def _search_together(
     for plane in range(_PLANES):
         store(planes, plane, nobody)
     for i in range(len(batch)):
-        grown[batch[i], i >> 6] = mask = np.uint64(1 << (i & 63))
+        words[n + batch[i], i >> 6] = mask = np.uint64(1 << (i & 63))
         touched[i], bits, plane = batch[i], 2 * weight[batch[i]] + 1, 0
         while bits:
-            planes[plane, i >> 6] |= mask * np.uint64(bits & 1)
+            words[2 * n + plane, i >> 6] |= mask * np.uint64(bits & 1)
             heaviest = max(heaviest, plane)
             bits, plane = bits >> 1, plane + 1
     everyone, last_arc = load(planes, 0), np.int64(len(indices) - 1)
@@ -302,31 +302,31 @@ def _search_together(
         for i in range(n_touched):
             v = np.uint32(touched[i])
             before, now = load(reach, v), load(grown, v)
-            new, sources = difference(before, now), 0
+            new, sources = before ^ now, 0
             for bit in range(heaviest):
-                sources += count(common(new, load(planes, bit + 1))) << bit
+                sources += count(new & load(planes, bit + 1)) << bit
             if len(among) and lane[v] >= 0:
-                for word in range(8):
-                    arrived = reach[v, word] ^ grown[v, word]
+                for word in range(words.shape[1]):
+                    arrived = words[v, word] ^ words[n + v, word]
                     while arrived:
                         among[lane[v], 64 * word + trailing_zeros(arrived)] = level
                         arrived &= arrived - np.uint64(1)
             if len(sums):
                 _add_to_sums(sums, v, level, sources)
             store(reach, v, now)
-            moving = union(moving, new)
+            moving = moving | new
             found += sources * weight[v]
             arcs = (indptr[np.uint64(v + 1)] - indptr[v]) * (sources > 0)
             active[np.uint64(n_active)] = v
             n_active += sources > 0
             active_arcs += arcs
-            finished = equal(now, everyone) & (sources > 0)
+            finished = (now == everyone) & (sources > 0)
             open_arcs -= (into_indptr[np.uint64(v + 1)] - into_indptr[v]) * finished
         pairs[level] += found
         depth = level if n_active else depth
         store(planes, _PLANES - 1, moving)
         for i in range(len(furthest)):
-            furthest[i] = level if np.int64(planes[-1, i >> 6]) >> (i & 63) & 1 else furthest[i]
+            furthest[i] = level if np.int64(words[-1, i >> 6]) >> (i & 63) & 1 else furthest[i]
         level += 1
         n_touched = 0
         if not (open_arcs and n_active):
@@ -337,19 +337,20 @@ def _search_together(
                 news = load(reach, v)
                 for j in range(np.uint64(indptr[v]), np.uint64(indptr[np.uint64(v + 1)])):
                     u = np.uint32(indices[j])
-                    store(grown, u, union(load(grown, u), news))
+                    store(grown, u, load(grown, u) | news)
                     touched[np.uint64(n_touched)] = u
                     n_touched += stamp[u] != level
                     stamp[u] = level
         else:  # Many have: the nodes that still wait for some source ask.
             for w in range(np.uint64(low), np.uint64(high)):
                 heard = load(reach, w)
-                if equal(heard, everyone):
+                if heard == everyone:
                     continue
                 for j in range(np.uint64(into_indptr[w]), np.uint64(into_indptr[w + np.uint64(1)])):
-                    prefetch(reach, 8 * into_indices[np.uint64(min(np.int64(j) + 24, last_arc))])
-                    heard = union(heard, load(reach, into_indices[j]))
-                    if np.int64(j) & 15 == 0 and equal(heard, everyone):
+                    coming = into_indices[np.uint64(min(np.int64(j) + 24, last_arc))]
+                    prefetch(words, words.shape[1] * coming)
+                    heard = heard | load(reach, into_indices[j])
+                    if np.int64(j) & 15 == 0 and heard == everyone:
                         break
                 store(grown, w, heard)
                 touched[np.uint64(n_touched)] = w

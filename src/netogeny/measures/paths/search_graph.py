@@ -8,8 +8,12 @@ from netogeny.core.adjacency import frozen
 from netogeny.core.graph import Graph, cached
 from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.primitives.intrinsics import prefetch
-from netogeny.core.types import Bools, Int32s, Int64s
+from netogeny.core.types import Array, Bools, Int32s, Int64s
 from netogeny.measures.connectivity import components
+from netogeny.measures.paths.fronts import arc_list, list_arcs
+
+# A front of fewer nodes is like a chain, along which branches let the processor run ahead.
+_NARROW = 4
 
 
 class SearchGraph(NamedTuple):
@@ -48,8 +52,9 @@ class SearchGraph(NamedTuple):
 
     def distances_from(self, source: int) -> Int32s:
         """Search once. Other components are at distance -1."""
-        distance, (queue, ends) = np.empty(self.n, np.int32), np.empty((2, self.n), np.int32)
-        search_once(self.indptr, self.indices, int(source), 0, self.n, distance, queue, ends)
+        distance, (queue, ends) = np.empty(self.n, np.int32), np.empty((2, self.n + 1), np.int32)
+        space = distance, queue, ends, arc_list(self.n)
+        search_once(self.indptr, self.indices, int(source), 0, self.n, *space)
         return distance
 
 
@@ -115,10 +120,12 @@ def search_once(
     distance: Int32s,
     queue: Int32s,
     ends: Int32s,
+    listed: Array,
 ) -> int:
     """Search whole components from `low` up to `high`, and give the largest distance.
 
-    `distance` is -1 where there is no path. The nodes within d steps are ``queue[:ends[d]]``.
+    `distance` is -1 where there is no path. The nodes within d steps are ``queue[:ends[d]]``, and
+    `queue` has a place to spare. `listed` is an `arc_list`.
     """
     for w in range(np.uint64(low), np.uint64(high)):
         distance[w] = -1
@@ -138,11 +145,16 @@ def search_once(
                             distance[w], queue[np.uint64(tail)] = level + 1, w
                             tail += 1
                             break
+        elif tail - head >= _NARROW:
+            while head < stop:
+                head, count = list_arcs(indptr, queue, head, stop, listed)
+                for k in range(count):
+                    queue[np.uint64(tail)] = u = np.uint32(indices[listed[0, k]])
+                    known = np.uint32(distance[u])
+                    distance[u] = min(known, np.uint32(level + 1))
+                    tail += np.int64(known >> np.uint32(31))
         else:
             for i in front:
-                if np.int64(i) + 16 < tail:
-                    prefetch(indptr, queue[i + np.uint64(16)])
-                    prefetch(indices, indptr[np.uint32(queue[i + np.uint64(8)])])
                 v = np.uint32(queue[i])
                 for j in range(np.uint64(indptr[v]), np.uint64(indptr[np.uint64(v + 1)])):
                     u = np.uint32(indices[j])

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from netogeny.core.primitives.lanes import WIDTH, float_rows
 from netogeny.core.types import Floats, Int32s
 from netogeny.measures.connectivity import components
 from netogeny.measures.paths.dijkstra import WORKSPACE_BYTES, Workspace, settle, tally_distances
-from netogeny.measures.paths.float_lanes import WIDTH
 from netogeny.measures.paths.routes import Arcs, Routes
 from netogeny.measures.paths.search import Search, grouped
 from netogeny.measures.paths.sources import batch_tasks, summed
@@ -47,7 +47,7 @@ def tally(arcs: Arcs, sources: Int32s | None = None, step: float | None = None) 
     found = np.zeros((math.ceil(len(chosen) / WIDTH), 3))
 
     def run(batches: list[slice]) -> Floats:
-        space, bins = Workspace.for_nodes(n), np.zeros(_MOST_BINS if step else 0)
+        space, bins = Workspace.with_rows(float_rows(n)), np.zeros(_MOST_BINS if step else 0)
         for span in batches:
             count = settle(arcs.indptr, arcs.indices, arcs.lengths, chosen[span], *space)
             reached = space.reached[:count]

@@ -120,9 +120,10 @@ def local_clustering(graph: GraphLike, *, weight: str | None = None) -> Floats:
         simple = weighted_simple(graph, weight)
         weights = simple.edge_attributes[weight]
         return barrat_clustering(simple, weights, sums_at_nodes(simple, weights))
-    k = degrees(graph)
+    pairs = degrees(graph) * 0.5
+    pairs *= degrees(graph) - 1
     with np.errstate(invalid="ignore"):
-        return count_triangles(graph).through / (k * (k - 1) >> 1)
+        return np.divide(count_triangles(graph).through, pairs, out=pairs)
 
 
 @register_measure("average_clustering")

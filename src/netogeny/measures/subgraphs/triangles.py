@@ -17,7 +17,7 @@ from netogeny.core.graph import Graph, cached
 from netogeny.core.kernel import kernel
 from netogeny.core.parallel import parallel_map, shares
 from netogeny.core.primitives.intrinsics import popcount, prefetch, shared_items
-from netogeny.core.primitives.lanes import LANES, common, count, lane_rows, load
+from netogeny.core.primitives.lanes import LANES, count, lane_rows, load
 from netogeny.core.types import Array, Floats, Int32s, Int64s
 from netogeny.measures.weighted_adjacency import grouped_by_node
 
@@ -75,14 +75,15 @@ def _items_visited(indptr: Int64s, starts: Array) -> int:
 @cached
 def edge_triangles(graph: Graph) -> Floats:
     """Count the triangles that hold each edge of a simple graph."""
-    return frozen(sums_over_triangles(graph, np.ones(graph.n_edges)))
+    return frozen(sums_over_triangles(graph, np.ones(graph.n_edges, np.int32)))
 
 
-def sums_over_triangles(graph: Graph, values: Floats) -> Floats:
-    """For each edge of a simple graph, sum over its triangles the other two edges' product."""
+def sums_over_triangles(graph: Graph, signs: Array) -> Floats:
+    """For each edge of a simple graph, sum over its triangles the other two signs' product."""
     starts, heads, rows = _oriented_edges(graph)
-    sums, in_order = np.zeros(len(rows)), np.empty(len(rows))
-    _sum_at_edges(starts, heads, values[rows], np.full(graph.n_nodes, -1, np.int32), sums)
+    sums, in_order = np.zeros(len(rows), np.int32), np.empty(len(rows))
+    beside = np.zeros((graph.n_nodes, 2), np.int32)
+    _sum_at_edges(starts, heads, signs.astype(np.int32).take(rows), beside, sums)
     in_order[rows] = sums
     return in_order
 
@@ -106,22 +107,33 @@ def _point_upwards(edges: Int32s, degrees: Int64s, tails: Int32s, heads: Int32s)
 
 @kernel
 def _sum_at_edges(
-    starts: Int64s, heads: Int32s, values: Floats, edge_to: Int32s, sums: Floats
+    starts: Int64s, heads: Int32s, signs: Int32s, beside: Int32s, sums: Int32s
 ) -> None:
+    """Follow each path u, v, w. ``beside[w]`` has the sign and the sum of the edge from u to w.
+
+    That sign is 0 where there is no such edge, so that no path needs a branch.
+    """
     last = len(heads) - 1
-    for u in range(len(edge_to)):
-        begin, end = starts[u], starts[u + 1]
-        for a in range(begin, end):
-            edge_to[np.uint32(heads[a])] = a
-        for a in range(begin, end):
-            prefetch(starts, heads[min(a + 16, last)])
-            prefetch(heads, starts[np.uint32(heads[min(a + 8, last)])])
-            for b in range(np.uint64(starts[heads[a]]), np.uint64(starts[heads[a] + 1])):
-                c = edge_to[np.uint32(heads[b])]
-                if c >= begin:  # Earlier nodes left smaller marks.
-                    sums[a] += values[b] * values[c]
-                    sums[b] += values[a] * values[c]
-                    sums[c] += values[a] * values[b]
+    for u in range(len(beside)):
+        own = range(np.uint64(starts[u]), np.uint64(starts[u + 1]))
+        if starts[u + 1] - starts[u] < 2:
+            continue
+        for a in own:
+            beside[np.uint32(heads[a]), 0], beside[np.uint32(heads[a]), 1] = signs[a], 0
+        for a in own:
+            prefetch(starts, heads[np.uint64(min(np.int64(a) + 16, last))])
+            prefetch(heads, starts[np.uint32(heads[np.uint64(min(np.int64(a) + 8, last))])])
+            v, first, total = np.uint64(np.uint32(heads[a])), signs[a], 0
+            for b in range(np.uint64(starts[v]), np.uint64(starts[v + np.uint64(1)])):
+                w, second = np.uint32(heads[b]), signs[b]
+                third = beside[w, 0]
+                total += second * third
+                sums[b] += first * third
+                beside[w, 1] += first * second
+            sums[a] += total
+        for a in own:
+            sums[a] += beside[np.uint32(heads[a]), 1]
+            beside[np.uint32(heads[a]), 0] = 0
 
 
 @kernel
@@ -163,6 +175,15 @@ def _count_lists(
         short, far = end - begin <= 8, abs(np.int64(higher[begin]) - u) > _NEAR
         if end - begin < 2 and not far:
             continue
+        if end - begin == 2 and not far:  # Most lists of a lattice or a road map end here.
+            found = np.uint64(0)
+            for own in range(2):
+                v = higher[np.uint64(begin + own)]
+                low, high = np.int64(starts[v]), np.int64(starts[np.uint64(v + 1)])
+                found |= shared_items(higher, low, high - low, begin + 1 - own, 1)
+                found |= np.uint64(high - low > 8)
+            if not found:
+                continue
         for j in range(begin, begin if short else end):
             marked[higher[j]] = 1
         # Where triangles are common, adding 0 costs less than a branch that cannot be foreseen.
@@ -222,7 +243,7 @@ def _count_rows(
         for j in range(starts[u], starts[u + 1]):
             v, closed = higher[j], 0
             for b in range(blocks):
-                closed += count(common(load(rows, u * blocks + b), load(rows, v * blocks + b)))
+                closed += count(load(rows, u * blocks + b) & load(rows, v * blocks + b))
             twice[u] += closed
             twice[v] += closed
             total += closed
