@@ -278,7 +278,11 @@ def _dependencies(
                     f"the lengths run from {arcs.lengths.min():g} to {arcs.lengths.max():g}, so "
                     "rounding loses the least of them from a path and betweenness is undefined"
                 )
-            weighed: tuple = batch, source_weights[span.start // width :], node_weights
+            weighed: tuple[Any, Any, Any] = (
+                batch,
+                source_weights[span.start // width :],
+                node_weights,
+            )
             add_dependencies(
                 indices, *weighed, reached, steps[:count], of_arcs, space.rows, beyond, sums
             )

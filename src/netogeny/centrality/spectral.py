@@ -194,7 +194,8 @@ def _links_into(
     else:
         edges = number.take(graph.edges)
         indptr, indices, weights, sent = listed_arcs(n, edges, values, both_ways=not directed)
-    return WeightedAdjacency(*map(frozen, (indptr, indices, weights))), number, sent.astype(float)
+    links = WeightedAdjacency(frozen(indptr), frozen(indices), frozen(weights))
+    return links, number, sent.astype(float)
 
 
 def _power_method(links: WeightedAdjacency, most: int, tolerance: float) -> Floats | None:

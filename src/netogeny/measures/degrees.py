@@ -180,13 +180,13 @@ def _moments(values: Array, repeats: Array) -> tuple[int, int, int]:
 
     The squares can exceed 64 bits, so they come as a multiple of 2^31 and the rest.
     """
-    total = high = low = 0
+    total = high = low = np.int64(0)
     for v in range(len(values)):
         value, times = np.int64(values[v]), np.int64(repeats[v])
         total += times * value
         high += times * (value * value >> 31)
         low += times * (value * value & 2**31 - 1)
-    return total, high, low
+    return int(total), int(high), int(low)
 
 
 @kernel

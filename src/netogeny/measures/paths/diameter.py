@@ -101,7 +101,7 @@ def _longest_by_length(arcs: Arcs) -> float:
     require_memory(WORKSPACE_BYTES * n, f"searching {n:,} nodes")
     space = Workspace.with_rows(float_rows(n))
     least, most, centre, longest = np.zeros(n), np.full(n, np.inf), np.full(n, np.inf), 0.0
-    batch, suspect, rounds = np.diff(arcs.indptr).argmax(keepdims=True), np.ones(n, np.bool_), 0
+    batch, suspect, rounds = np.array([np.diff(arcs.indptr).argmax()]), np.ones(n, np.bool_), 0
     # A round costs about as much as a batch, so this stops well before it costs more than it saves.
     while rounds < _FREE_ROUNDS + np.count_nonzero(suspect) / (2 * WIDTH):
         settle(arcs.indptr, arcs.indices, arcs.lengths, batch.astype(np.int32), *space)

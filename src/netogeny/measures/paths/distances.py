@@ -230,7 +230,7 @@ def is_mean_affordable(graph: Graph, work: float) -> bool:
     """Say whether `mean_distance` makes at most `work` visits."""
     # Planning the searches is itself slow on millions of nodes, so a bound comes first: each node
     # of the 2-core has two arcs or more.
-    core = np.count_nonzero((folded(graph).stem < 0) & (components(graph) == 0))
+    core = int(np.count_nonzero((folded(graph).stem < 0) & (components(graph) == 0)))
     return core / LANES * 3 * core * FEWEST_VISITS <= work and _folded_giant(graph)[1].work <= work
 
 

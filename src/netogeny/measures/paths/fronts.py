@@ -27,8 +27,8 @@ def arc_list(n: int) -> Array:
 @inlined
 @kernel
 def list_arcs(
-    indptr: Int64s, front: Array, first: int, stop: int, listed: Array
-) -> tuple[int, np.uint64]:
+    indptr: Int64s, front: Array, first: Any, stop: int | np.int64, listed: Array
+) -> tuple[Any, np.uint64]:
     """List the arcs from the first few of ``front[first:stop]``; give the next `first` and a count.
 
     Row 0 of `listed` takes the places of the arcs in the neighbour lists, and row 1 the places of

@@ -120,6 +120,7 @@ class Search:
         pairs, depth = np.zeros(n + 1, np.int64), 0
         rows, marks, listed = _NO_TABLE, np.empty((4, n + 1), np.int32), arc_list(n)
         lanes = FEW_LANES if len(self.sources) <= FEW_LANES and n > _NODES_IN_CACHE else LANES
+        history = marks[2:].reshape(-1)
         if len(among):
             marks[0] = -1
             marks[0, self.sources] = np.arange(len(among))
@@ -129,9 +130,14 @@ class Search:
             given: tuple = *self.out, self.sources[span], low, high, weight, pairs, marks
             given += among, furthest[span], sums
             if together and not len(rows):
-                rows = lane_rows(2 * n + _PLANES, lanes)
+                rows, stamp = lane_rows(2 * n + _PLANES, lanes), np.full(n, -1, np.int32)
             if together:
-                depth = max(depth, _search_together(rows, rows.view(np.uint64), *self.into, *given))
+                depth = max(
+                    depth,
+                    _search_together(
+                        rows, rows.view(np.uint64), stamp, history, *self.into, *given
+                    ),
+                )
             else:
                 depth = max(depth, _search_singly(listed, *given))
         return pairs[: depth + 1].copy()
@@ -258,6 +264,8 @@ def _search_singly(
 def _search_together(
     rows: Array,
     words: Array,
+    stamp: Int32s,
+    history: Int32s,
     into_indptr: Int64s,
     into_indices: Int32s,
     indptr: Int64s,
@@ -274,22 +282,20 @@ def _search_together(
 ) -> int:
     """Row v of `reach` holds the sources within `level` of v; `grown` runs one level ahead.
 
-    They are parts of `rows`, and `words` is the same memory as 64-bit words.
+    They are parts of `rows`, and `words` is the same memory as 64-bit words. Both start and end as
+    zeros, and `stamp`, the last level at which a node was told any news, as -1. `history` lists the
+    nodes that were active, while they are under n, so that short searches are quickly undone.
     """
     n, heaviest = len(weight), 0
-    # Plane 0 has the lanes in use; plane b + 1 those whose source has bit b in its weight.
+    # Plane 0 has the lanes in use; plane b + 1 those whose source has bit b in its weight less 1.
     reach, grown, planes = rows[:n], rows[n : 2 * n], rows[2 * n :]
-    lane, stamp, active, touched = marks[0], marks[1], marks[2], marks[3]
+    lane, touched, logged = marks[0], marks[1], 0
     nobody = load(planes, 0) & 0
-    for w in range(low, high):
-        store(reach, w, nobody)
-        store(grown, w, nobody)
-        stamp[w] = -1
     for plane in range(_PLANES):
         store(planes, plane, nobody)
     for i in range(len(batch)):
         words[n + batch[i], i >> 6] = mask = np.uint64(1 << (i & 63))
-        touched[i], bits, plane = batch[i], 2 * weight[batch[i]] + 1, 0
+        touched[i], bits, plane = batch[i], 2 * weight[batch[i]] - 1, 0
         while bits:
             words[2 * n + plane, i >> 6] |= mask * np.uint64(bits & 1)
             heaviest = max(heaviest, plane)
@@ -298,11 +304,12 @@ def _search_together(
     n_touched, level, depth, open_arcs = len(batch), 0, 0, indptr[high] - indptr[low]
     while n_touched:
         n_active = active_arcs = found = 0
-        moving = nobody
+        moving, active = nobody, history[logged:]
         for i in range(n_touched):
-            v = np.uint32(touched[i])
+            v = np.uint32(touched[np.uint64(i)])
             before, now = load(reach, v), load(grown, v)
-            new, sources = before ^ now, 0
+            new = before ^ now
+            sources = count(new)
             for bit in range(heaviest):
                 sources += count(new & load(planes, bit + 1)) << bit
             if len(among) and lane[v] >= 0:
@@ -323,6 +330,7 @@ def _search_together(
             finished = (now == everyone) & (sources > 0)
             open_arcs -= (into_indptr[np.uint64(v + 1)] - into_indptr[v]) * finished
         pairs[level] += found
+        logged = min(logged + n_active, n)
         depth = level if n_active else depth
         store(planes, _PLANES - 1, moving)
         for i in range(len(furthest)):
@@ -355,4 +363,9 @@ def _search_together(
                 store(grown, w, heard)
                 touched[np.uint64(n_touched)] = w
                 n_touched += 1
+    for i in range(logged if logged < n else high - low):
+        v = np.uint32(history[i] if logged < n else low + i)
+        store(reach, v, nobody)
+        store(grown, v, nobody)
+        stamp[v] = -1
     return depth

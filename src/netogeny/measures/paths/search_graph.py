@@ -152,7 +152,7 @@ def search_once(
                     queue[np.uint64(tail)] = u = np.uint32(indices[listed[0, k]])
                     known = np.uint32(distance[u])
                     distance[u] = min(known, np.uint32(level + 1))
-                    tail += np.int64(known >> np.uint32(31))
+                    tail += int(np.int64(known >> np.uint32(31)))
         else:
             for i in front:
                 v = np.uint32(queue[i])

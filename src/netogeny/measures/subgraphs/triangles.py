@@ -121,8 +121,8 @@ def _sum_at_edges(
         for a in own:
             beside[np.uint32(heads[a]), 0], beside[np.uint32(heads[a]), 1] = signs[a], 0
         for a in own:
-            prefetch(starts, heads[np.uint64(min(np.int64(a) + 16, last))])
-            prefetch(heads, starts[np.uint32(heads[np.uint64(min(np.int64(a) + 8, last))])])
+            prefetch(starts, heads[np.uint64(min(int(np.int64(a)) + 16, last))])
+            prefetch(heads, starts[np.uint32(heads[np.uint64(min(int(np.int64(a)) + 8, last))])])
             v, first, total = np.uint64(np.uint32(heads[a])), signs[a], 0
             for b in range(np.uint64(starts[v]), np.uint64(starts[v + np.uint64(1)])):
                 w, second = np.uint32(heads[b]), signs[b]
