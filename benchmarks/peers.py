@@ -10,10 +10,6 @@ import numpy as np
 import rustworkx
 from race import Entry
 
-import netogeny as ng
-
-ADJACENCY = ng.Graph.adjacency.fget.__wrapped__
-
 with warnings.catch_warnings(action="ignore"):
     try:
         import graph_tool.all as gt
@@ -61,13 +57,14 @@ def to_graph_tool(graph):
     return theirs
 
 
-def fresh(graph):
-    """A copy that has its adjacency, as the peers' graphs do, and remembers nothing else."""
-    copy = replace(graph)
-    vars(copy)["_cache"] = {ADJACENCY: graph.adjacency}
+def fresh(graph, lists=("adjacency", "successors", "predecessors")):
+    """A copy that has its neighbour `lists`, as the peers' graphs do, and knows nothing else."""
+    copy, built = replace(graph), [getattr(graph, name) for name in lists]
+    known = vars(graph)["_cache"].items()
+    vars(copy)["_cache"] = {key: kept for key, kept in known if any(kept is b for b in built)}
     return copy
 
 
-def on_fresh(graph, function):
+def on_fresh(graph, function, **options):
     """Our entry in a race on `graph`."""
-    return Entry(function, lambda: fresh(graph))
+    return Entry(function, lambda: fresh(graph, **options))

@@ -16,7 +16,7 @@ from pathlib import Path
 # Nobody waits for a job that is quicker than this, so no peer is run on it.
 SHORTEST_SECONDS = 0.001
 # A peer is stopped once it has run this long and lost this badly (or by the job's own target).
-CUT_OFF_SECONDS, CUT_OFF_RATIO = 1.0, 6
+CUT_OFF_SECONDS, CUT_OFF_RATIO = 4.0, 10
 COLUMNS = "job", "network", "target", "seconds", "peer", "peer_seconds", "stopped"
 
 
@@ -27,10 +27,12 @@ def main():
     parser.add_argument("--threads", type=int, default=1, help="threads for every library")
     parser.add_argument("--cpu", action="store_true", help="CPU time, for a busy machine")
     parser.add_argument("--csv", type=Path, help="add the rows here, in place of the same jobs'")
-    options = parser.parse_args()
+    options, start = parser.parse_args(), time.perf_counter()
+    if options.csv and not options.only and options.file == "*":
+        options.csv.unlink(missing_ok=True)  # A whole pass leaves no row of a job that is gone.
     for library in ("NETOGENY", "OMP_NUM", "OPENBLAS_NUM", "POLARS_MAX", "RAYON_NUM"):
         os.environ[f"{library}_THREADS"] = str(options.threads)
-    from race import FoulError, processor_time
+    from race import processor_time
 
     for path in sorted((Path(__file__).parent / "jobs").glob(f"{options.file}.py")):
         importlib.import_module(f"jobs.{path.stem}")
@@ -44,8 +46,8 @@ def main():
         title = f"{name}, {network}" if network else name
         try:
             row = (race := build()) and race.peers and hold(race, target, clock)
-        except FoulError as foul:
-            fouls.append(f"{title}: {foul}")
+        except Exception as foul:  # One broken race must not cost the rest of a long pass.
+            fouls.append(f"{title}: {foul!r}")
             print(fouls[-1], file=sys.stderr)
             continue
         if row:
@@ -56,6 +58,7 @@ def main():
     if ratios:
         mean, short = statistics.geometric_mean(ratios), sum(ratio < 2 for ratio in ratios)
         print(f"\nGeometric mean {mean:.1f}x over {len(ratios)} jobs, {short} of them under 2x.")
+    print(f"The pass took {time.perf_counter() - start:.0f} s.")
     if fouls:
         raise SystemExit("\n".join(fouls))
 

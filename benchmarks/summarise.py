@@ -1,4 +1,4 @@
-"""Rewrite the two tables of docs/races.md from the rows that `run.py --csv` left in docs/races/."""
+"""Rewrite the tables of docs/races.md from the rows that the races left in docs/races/."""
 
 from pathlib import Path
 
@@ -6,6 +6,7 @@ import polars as pl
 from shapes import SHAPES
 
 DOCS = Path(__file__).parents[1] / "docs"
+GOAL = 2
 JOB, NETWORK, RATIO = pl.col("job"), pl.col("network"), pl.col("ratio")
 IS_BACKEND, IS_FILE = JOB.str.starts_with("nx."), JOB.str.contains("^(read|write|from|to) ")
 GROUP = (
@@ -31,42 +32,54 @@ def table(headings, rows):
     return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)
 
 
-def means(one, two):
+def means(one, two, commands):
     def line(title, rows):
         mean, stopped = rows.select(RATIO.log().mean().exp(), pl.col("stopped").sum()).row(0)
-        return [
-            title,
-            len(rows),
-            f"{mean:.1f}x",
-            *((rows["ratio"] < r).sum() for r in (2, 1)),
-            stopped,
-        ]
+        under = [(rows["ratio"] < least).sum() for least in (GOAL, 1)]
+        return [title, len(rows), f"{mean:.1f}x", *under, stopped]
 
     groups = sorted(one.partition_by("group"), key=len, reverse=True)
-    same = one.join(two, on=["job", "network"], how="semi", nulls_equal=True)
     lines = [
         *(line(rows["group"][0], rows) for rows in groups),
         line("**all, on one thread**", one),
-        line("a subset on two threads", two),
-        line("that subset on one thread", same),
+        line("**all, on two threads**", two),
+        line("commands, beside a script", commands),
     ]
     return table(["races", "count", "mean", "under 2x", "under 1x", "peers stopped"], lines)
 
 
-def losses(rows):
-    """Each job that is under 1.5x somewhere, with its worst race."""
+def losses(one, two):
+    """Each job that misses the goal somewhere, with its worst race on one thread and on two."""
     lines = []
-    for some in rows.sort("ratio").partition_by("job"):
-        worst, lost = some.row(0, named=True), (some["ratio"] < 2).sum()
-        if worst["ratio"] < 1.5:
+    for rows in pl.concat([one, two]).sort("ratio").partition_by("job"):
+        worst = rows.row(0, named=True)
+        if worst["ratio"] < GOAL:
+            cells = [missed(each.filter(job=worst["job"])) for each in (one, two)]
             race = worst["network"] or "", f"{1000 * worst['seconds']:.1f}", worst["peer"]
-            lines.append([worst["job"], f"{lost} of {len(some)}", f"{worst['ratio']:.2f}x", *race])
-    return table(["job", "under 2x", "worst", "on", "our ms", "fastest peer"], lines)
+            lines.append([worst["job"], *cells, *race])
+    return table(["job", "one thread", "two threads", "worst on", "our ms", "fastest peer"], lines)
+
+
+def missed(rows):
+    count = (rows["ratio"] < GOAL).sum()
+    return f"{rows['ratio'].min():.2f}x ({count} of {len(rows)})" if count else ""
+
+
+def by_command(commands):
+    def cell(row):
+        return f"{row['seconds']:.2f} s, {'over ' * row['stopped']}{row['ratio']:.1f}x"
+
+    networks = commands["network"].unique(maintain_order=True)
+    lines = [
+        [f"`{rows['job'][0]}`", *map(cell, rows.iter_rows(named=True))]
+        for rows in commands.partition_by("job")
+    ]
+    return table(["command", *networks], lines)
 
 
 if __name__ == "__main__":
-    one, two = races("one-thread"), races("two-threads")
-    tables = iter([means(one, two), losses(one)])
+    one, two, commands = map(races, ("one-thread", "two-threads", "commands"))
+    tables = iter([means(one, two, commands), losses(one, two), by_command(commands)])
     page = DOCS / "races.md"
     blocks = page.read_text().rstrip("\n").split("\n\n")
     page.write_text("\n\n".join(next(tables) if b[0] == "|" else b for b in blocks) + "\n")

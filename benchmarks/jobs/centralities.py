@@ -32,32 +32,36 @@ def every_source(name):
     return register
 
 
-@every_source("betweenness")
-def betweenness(net):
+def in_every_way(name):
+    """Register a race from every source three times: plain, with lengths and with direction."""
+
+    def register(build):
+        every_source(name)(lambda net: build(net, None))
+        every_source(f"{name} with lengths")(lambda net: build(net.weighted, "weight"))
+        every_source(f"{name} with direction")(lambda net: build(net.directed, None))
+        return build
+
+    return register
+
+
+@in_every_way("betweenness")
+def betweenness(net, weight):
     peers = net.rivals(
-        igraph=lambda g: g.betweenness(),
+        igraph=lambda g: g.betweenness(weights=weight),
         networkit=lambda g: nk.centrality.Betweenness(g).run().scores(),
-        graph_tool=lambda g: gt.betweenness(g)[0].a,
-        rustworkx=rx.betweenness_centrality,
+        graph_tool=lambda g: gt.betweenness(g, weight=g.ep.get("weight"))[0].a,
+        rustworkx=not weight and rx.betweenness_centrality,
     )
-    return Race(on_fresh(net.graph, ng.betweenness), peers, in_proportion)
+    return Race(on_fresh(net.graph, partial(ng.betweenness, weight=weight)), peers, in_proportion)
 
 
-@every_source("edge betweenness")
-def edge_betweenness(net):
+@in_every_way("edge betweenness")
+def edge_betweenness(net, weight):
     peers = net.rivals(
-        igraph=lambda g: g.edge_betweenness(), graph_tool=lambda g: gt.betweenness(g)[1].a
+        igraph=lambda g: g.edge_betweenness(weights=weight),
+        graph_tool=lambda g: gt.betweenness(g, weight=g.ep.get("weight"))[1].a,
     )
-    return Race(on_fresh(net.graph, ng.edge_betweenness), peers, in_proportion)
-
-
-@every_source("betweenness with lengths")
-def weighted_betweenness(net):
-    peers = net.weighted.rivals(
-        igraph=lambda g: g.betweenness(weights="weight"),
-        networkit=lambda g: nk.centrality.Betweenness(g).run().scores(),
-    )
-    ours = on_fresh(net.weighted.graph, partial(ng.betweenness, weight="weight"))
+    ours = on_fresh(net.graph, partial(ng.edge_betweenness, weight=weight))
     return Race(ours, peers, in_proportion)
 
 
@@ -82,24 +86,42 @@ def networkit_closeness(theirs):
     return nk.centrality.Closeness(theirs, True, variant).run().scores()
 
 
-@every_source("closeness")
-def closeness(net):
+@in_every_way("closeness")
+def closeness(net, weight):
+    """With direction, only rustworkx scales closeness by the share of the nodes that reach one."""
+    either_way = not net.graph.directed
     peers = net.rivals(
-        igraph=lambda g: g.closeness(),
-        networkit=networkit_closeness,
-        graph_tool=lambda g: gt.closeness(g).a,
-        rustworkx=rx.closeness_centrality,
+        igraph=either_way and (lambda g: g.closeness(weights=weight)),
+        networkit=either_way and networkit_closeness,
+        graph_tool=either_way and (lambda g: gt.closeness(g, g.ep.get("weight")).a),
+        rustworkx=not weight and rx.closeness_centrality,
     )
-    return Race(on_fresh(net.graph, ng.closeness), peers, in_proportion)
+    return Race(on_fresh(net.graph, partial(ng.closeness, weight=weight)), peers, in_proportion)
 
 
-@every_source("harmonic centrality")
-def harmonic(net):
+@in_every_way("harmonic centrality")
+def harmonic(net, weight):
+    """NetworKit follows paths away from a node, so it has no race with direction."""
     peers = net.rivals(
-        igraph=lambda g: g.harmonic_centrality(),
-        networkit=lambda g: nk.centrality.HarmonicCloseness(g).run().scores(),
+        igraph=lambda g: g.harmonic_centrality(mode="in", weights=weight),
+        networkit=not net.graph.directed
+        and (lambda g: nk.centrality.HarmonicCloseness(g).run().scores()),
     )
-    return Race(on_fresh(net.graph, ng.harmonic_centrality), peers, in_proportion)
+    ours = on_fresh(net.graph, partial(ng.harmonic_centrality, weight=weight))
+    return Race(ours, peers, in_proportion)
+
+
+@every_source("diameter with lengths")
+def weighted_diameter(net):
+    """NetworKit rounds a diameter to a whole number."""
+    peers = net.weighted.rivals(igraph=lambda g: g.diameter(weights="weight"))
+    return Race(on_fresh(net.weighted.graph, partial(ng.diameter, weight="weight")), peers)
+
+
+@every_source("diameter with direction")
+def directed_diameter(net):
+    peers = net.directed.rivals(igraph=lambda g: g.diameter())
+    return Race(on_fresh(net.directed.graph, partial(ng.diameter, directed=True)), peers)
 
 
 @every_source("mean distance with lengths")

@@ -79,6 +79,27 @@ def rich_club(net):
     return partial(ng.rich_club, samples=SAMPLES), edges_above, agree
 
 
+@against_nulls("motif profile")
+def motif_profile(net):
+    def counts(graph):
+        return [c for size in (3, 4) for c in graph.motifs_randesu(size) if c == c]
+
+    def agree(found, theirs):
+        """Paths of three nodes are many, and vary little between random graphs."""
+        return np.isclose(found.table["null_mean"][0], theirs[0], rtol=0.05)
+
+    return partial(ng.motif_profile, samples=SAMPLES), counts, agree
+
+
+@against_nulls("community structure")
+def community_structure(net):
+    def agree(found, theirs):
+        return np.isclose(found.null_mean, theirs, atol=0.03)
+
+    ours = partial(ng.community_structure, samples=SAMPLES)
+    return ours, lambda g: g.community_leiden("modularity").modularity, agree
+
+
 @against_nulls("homophily")
 def homophily(net):
     group = np.arange(net.graph.n_nodes) % 7

@@ -5,7 +5,7 @@ from functools import partial
 import networkit as nk
 import numpy as np
 from jobs.measures import with_zeros
-from peers import on_fresh
+from peers import gt, on_fresh
 from race import Race, everywhere
 from scipy.sparse.csgraph import connected_components
 
@@ -27,7 +27,6 @@ def weighted_clustering(net):
 
 @everywhere("strong components")
 def strong_components(net):
-    """Each peer has its lists of out-neighbours built; ours are built inside the race."""
     matrix = net.directed.graph.to_scipy(weight=None).astype(np.float64)
     peers = {"SciPy": lambda: connected_components(matrix, connection="strong")[0]}
     peers |= net.directed.rivals(
@@ -38,10 +37,37 @@ def strong_components(net):
     return Race(ours, peers)
 
 
+@everywhere("largest strong component", few=True)
+def largest_strong_component(net):
+    peers = net.directed.rivals(
+        igraph=lambda g: g.connected_components("strong").giant().vcount(),
+        graph_tool=lambda g: gt.extract_largest_component(g, prune=True).num_vertices(),
+    )
+    ours = on_fresh(net.directed.graph, lambda g: ng.largest_component(g, strong=True).n_nodes)
+    return Race(ours, peers)
+
+
+@everywhere("backbone", few=True)
+def backbone(net):
+    """NetworKit's multiscale score of an edge is one less its p-value."""
+    (theirs := nk.Graph(net.weighted.networkit)).indexEdges()
+    weights = [0.0] * theirs.numberOfEdges()
+    for u, v, weight in theirs.iterEdgesWeights():
+        weights[theirs.edgeId(u, v)] = weight
+
+    def kept():
+        scores = nk.sparsification.MultiscaleScore(theirs, weights).run().scores()
+        return nk.sparsification.GlobalThresholdFilter(theirs, scores, 0.95, True).calculate()
+
+    ours = on_fresh(net.weighted.graph, ng.backbone)
+    return Race(ours, {"NetworKit": kept}, lambda a, b: a.n_edges == b.numberOfEdges())
+
+
 @everywhere("reciprocity")
 def reciprocity(net):
+    """With both kinds of list we would only compare their lengths, so we have to make one."""
     peers = net.directed.rivals(igraph=lambda g: g.reciprocity())
-    return Race(on_fresh(net.directed.graph, ng.reciprocity), peers)
+    return Race(on_fresh(net.directed.graph, ng.reciprocity, lists=["adjacency"]), peers)
 
 
 @everywhere("assortativity with direction")
