@@ -200,3 +200,14 @@ def test_a_link_returned_between_two_sides_is_no_new_choice():
 def test_a_clique_in_order_has_a_finite_fit():
     clique = [(u, v) for u in range(15) for v in range(u)]
     assert np.isfinite(ng.attachment_kernel(clique, ordered=True, rng=1).power)
+
+
+def test_a_cause_that_shuffled_times_cannot_show_is_not_said_to_survive_them():
+    # With shuffled times a newcomer makes a single link, so it never has a friend of a friend.
+    edges = ng.HolmeKim(400, 3, 0.8).sample(rng=1).edges
+    graph = ng.Graph.from_edges(edges, times=np.arange(len(edges)) // 3)
+    kernel = ng.attachment_kernel(graph, newcomers_only=True)
+    closure = kernel.causes.filter(cause="closure").row(0, named=True)
+    assert closure["verdict"] == "present"
+    assert np.isnan(closure["shuffled"])
+    assert "closure" not in kernel.finding.partition("Shuffling")[2]

@@ -56,8 +56,8 @@ class AttachmentKernel(Result):
         The offset, which is NaN where degree has no clear effect.
     causes : polars.DataFrame
         Each `cause` with its `size`, the 95% interval from `low` to `high`, its `verdict`, its
-        `share` in predicting later links, its size with `shuffled` times, and whether the real size
-        is `beyond_shuffle`.
+        `share` in predicting later links, its size with `shuffled` times (NaN if those say nothing
+        of it), and whether the real size is shown to be `beyond_shuffle`.
     order_matters : bool
         Whether the order of the edges can be told from a random one. If not, every verdict is
         "undecided".
@@ -226,18 +226,17 @@ def attachment_kernel(
     shuffled, in_time, by_chooser, later, without_offset, linear, *classic = parallel_map(
         lambda task: task(), tasks, label="Checking the fit"
     )
-    beyond = {
-        cause: _is_beyond(size, shuffled.get(cause), Z_CLAIM) for cause, size in found.items()
-    }
+    compared = [cause for cause in found if cause in shuffled]
+    beyond = {cause: _is_beyond(found[cause], shuffled[cause], Z_CLAIM) for cause in compared}
     order_matters = abs(checks.arrivals_score(choices, rng)) > checks.Z_ANY_CAUSE or any(
-        _is_beyond(size, shuffled.get(cause), checks.Z_ANY_CAUSE) for cause, size in found.items()
+        _is_beyond(found[cause], shuffled[cause], checks.Z_ANY_CAUSE) for cause in compared
     )
     verdicts = {c: size.verdict if order_matters else "undecided" for c, size in found.items()}
     rows = [
         (
             *(cause, *size.reported, verdicts[cause], later.shares.get(cause, math.nan)),
             shuffled[cause].reported[0] if cause in shuffled else math.nan,
-            beyond[cause] and order_matters,
+            beyond.get(cause, False) and order_matters,
         )
         for cause, size in found.items()
     ]
@@ -258,6 +257,7 @@ def attachment_kernel(
     rules = pl.DataFrame([*classic, checks.as_rule("all causes together", whole)], orient="row")
     score = pl.col("log_likelihood") - pl.col("parameters")
     rules = rules.with_columns(behind=score.max() - score)
+    not_behind = rules.filter(pl.col("behind") <= _DECISIVE).sort("parameters", "behind")
     joint, has_offset = kernel_fit(whole), found["preference"].verdict in ("present", "reversed")
     return AttachmentKernel(
         finding=" ".join([*said, *_caveats(choices, newcomers_only)]),
@@ -276,9 +276,7 @@ def attachment_kernel(
         linear=linear,
         table=by_degree(whole),
         rules=rules,
-        best_rule=rules.filter(pl.col("behind") <= _DECISIVE).sort("parameters", "behind")[
-            0, "rule"
-        ],
+        best_rule=not_behind[0, "rule"],
     )
 
 
@@ -298,10 +296,8 @@ _NO_ORDER = (
 )
 
 
-def _is_beyond(size: Size, shuffled: Size | None, z: float) -> bool:
-    return shuffled is not None and size.differs(
-        shuffled, math.hypot(size.error, shuffled.error), z
-    )
+def _is_beyond(size: Size, shuffled: Size, z: float) -> bool:
+    return size.differs(shuffled, math.hypot(size.error, shuffled.error), z)
 
 
 def _parts_table(by_chooser: checks.Split | None, in_time: checks.Split | None) -> "pl.DataFrame":

@@ -158,11 +158,13 @@ def _finding(steps: History, table: "pl.DataFrame") -> str:
     then = earlier.row(
         int((earlier["edges"] - now["edges"] / 10).abs().to_numpy().argmin()), named=True
     )
-    degree, distance = (
-        f"from {number(then[name], 3)} to {number(now[name], 3)}"
-        for name in ("mean_degree", "mean_distance")
-    )
+    degree, distance = (_change(then[name], now[name]) for name in ("mean_degree", "mean_distance"))
     return (
-        f"{grew}; since it had {then['nodes']:,}, its mean degree has gone {degree} and its mean "
-        f"distance {distance}."
+        f"{grew}; since it had {then['nodes']:,}, its mean degree has {degree} and its mean "
+        f"distance has {distance}."
     )
+
+
+def _change(before: float, after: float) -> str:
+    first, last = number(before, 3), number(after, 3)
+    return f"stayed at {last}" if first == last else f"gone from {first} to {last}"

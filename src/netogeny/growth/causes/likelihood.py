@@ -292,8 +292,8 @@ class _Problem:
         return None
 
     def derivatives(self, point: _Point, free: Bools) -> _Derivatives:
-        """Give the gradient, and the information by Louis's formula: that with fitness known, less
-        what its being hidden takes away."""
+        """Give the gradient, and the information by the formula of Louis (1982): that with fitness
+        known, less what its being hidden takes away."""
         information, scores = np.zeros((self.size, self.size)), []
         slopes, node_scores = np.zeros((2, len(self.gains), self.size))
         for j, design in enumerate(self.parts):

@@ -24,7 +24,10 @@ _MEANINGS = {
 def causes_found(
     sizes: Mapping[str, Size], verdicts: Mapping[str, str], beyond: Mapping[str, bool]
 ) -> list[str]:
-    """Say what degree does, which other causes act, and which of those shuffled times show too."""
+    """Say what degree does, which other causes act, and which of those shuffled times show too.
+
+    `beyond` lacks the causes of which the shuffled times say nothing.
+    """
     acting = [cause for cause in sizes if verdicts[cause] in ("present", "reversed")]
     opening = _preference(sizes["preference"], verdicts["preference"])
     said = [f"{opening}."]
@@ -36,7 +39,7 @@ def causes_found(
         cause for cause in sizes if verdicts[cause] == "absent" and cause != "preference"
     ]:
         said.append(f"There is no sizeable effect of {listed(absent, 'or')}.")
-    if implied := [cause for cause in acting if not beyond[cause]]:
+    if implied := [cause for cause in acting if cause in beyond and not beyond[cause]]:
         said.append(
             f"Shuffling the times does not clearly change the {listed(implied, 'or')}, so the "
             f"final network may already imply {'them' if len(implied) > 1 else 'it'}."
