@@ -11,7 +11,7 @@ from netogeny.core.checks import Whole
 from netogeny.core.errors import NotApplicableError, TooLargeError
 from netogeny.core.export import distinct_names
 from netogeny.core.graph import Graph
-from netogeny.core.limits import graph_bytes
+from netogeny.core.limits import graph_bytes, require_memory
 from netogeny.core.parallel import replicate
 from netogeny.core.phrases import counted, percent
 from netogeny.core.result import Result
@@ -155,7 +155,7 @@ def disambiguate(
         planting,
         executor=executor,
         label="Planting errors",
-        memory=6 * graph_bytes(graph.n_nodes, graph.n_edges),
+        memory=_trial_bytes(graph),
     )
     pairs_found, split, nodes_found, merged = np.sum(trials, axis=0).tolist()
     precisions = ratio(pairs_found, split), ratio(nodes_found, merged)
@@ -186,6 +186,12 @@ def _require_affordable(graph: Graph) -> None:
             f"disambiguation takes at most {MAX_PATHS:,} paths of two edges, and the network has "
             f"{paths:,}; drop its largest hubs"
         )
+    require_memory(_trial_bytes(graph), f"disambiguating {graph.n_edges:,} edges")
+
+
+def _trial_bytes(graph: Graph) -> float:
+    """A trial holds two altered copies of the graph, and the scores and communities of each."""
+    return 6 * graph_bytes(graph.n_nodes, graph.n_edges)
 
 
 def _highest_scores(graph: Graph, rng: np.random.Generator) -> tuple[float, float]:
@@ -232,10 +238,9 @@ def _finding(
         for share, errors in zip(precisions, ("duplicates", "mergers"), strict=True)
         if not np.isnan(share)
     ]
+    tested = f" Of errors planted as a test, {' and '.join(shares)} topped their list."
     return (
         f"Against {against}, {clause(pairs, highest[:, 0], 'pair', 'one node')}, and "
         f"{clause(nodes, highest[:, 1], 'node', 'two')}. True nodes can look the same, so check "
-        "any candidate by hand."
-        + f" Of errors planted as a test, {' and '.join(shares)} topped their list."
-        * bool(shares)
+        f"any candidate by hand.{tested if shares else ''}"
     )

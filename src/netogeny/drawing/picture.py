@@ -6,6 +6,7 @@ import numpy as np
 
 from netogeny.core.checks import OneOf
 from netogeny.core.graph import Graph
+from netogeny.core.limits import require_memory
 from netogeny.core.result import Result
 from netogeny.core.spacing import even_rows
 from netogeny.core.types import Array, Floats, GraphLike, Int64s, Seed
@@ -24,6 +25,8 @@ from netogeny.measures.node_values import (
 _FRAMES = 200
 # The attribute that carries each node's number through a change of order.
 _NUMBER = "node number"
+# What an edge takes while Matplotlib draws it, as benchmarks/sweep.py measures.
+_BYTES_AN_EDGE = 350
 # A picture of more nodes or edges than these is a blot, and makes a page slow.
 _MOST_SHOWN_NODES, _MOST_SHOWN_EDGES = 2000, 6000
 
@@ -134,6 +137,7 @@ def draw(
     'club'
     """
     given = within_limit(graph)
+    require_memory(_BYTES_AN_EDGE * given.n_edges, f"drawing {given.n_edges:,} edges")
     graph, order, places = given.simple, np.arange(given.n_nodes), page_positions(given, positions)
     times, frames, ages = np.empty(0), np.empty((0, 2), np.int64), {}
     if graph.n_edges and is_timed(graph):

@@ -19,7 +19,14 @@ from netogeny.core.seeds import as_generator
 from netogeny.core.types import GraphLike, Seed
 from netogeny.growth.causes import checks, sentences
 from netogeny.growth.causes.choices import Choices, read_choices
-from netogeny.growth.causes.design import POWER, SHIFT, WORK, affordable_groups, build_design
+from netogeny.growth.causes.design import (
+    POWER,
+    SHIFT,
+    WORK,
+    affordable_groups,
+    build_design,
+    fit_bytes,
+)
 from netogeny.growth.causes.kernel_shape import Interval, KernelFit, by_degree, held, kernel_fit
 from netogeny.growth.causes.likelihood import Fit, fit
 from netogeny.growth.causes.likeness import OwnCause, attribute_causes, own_causes
@@ -31,8 +38,6 @@ from netogeny.measures.projection import with_sides
 if TYPE_CHECKING:
     import polars as pl
 
-# The memory that a pair of a choice and a candidate takes in all the fits that are alive at once.
-_BYTES_A_PAIR = 250
 # `analyze` and `explain` spend this share of the usual work, which is a second or two.
 _QUICK_EFFORT = 0.12
 # Rules within this much log-likelihood, after Akaike's penalty, are not told apart.
@@ -207,7 +212,7 @@ def attachment_kernel(
     newcomers_only = newcomers_only or bool(choices.unordered and enough)
     choices = choices.of_newcomers() if newcomers_only else choices
     pair_causes = [*attribute_causes(choices, attributes), *own]
-    require_memory(_BYTES_A_PAIR * min(work, len(choices.links) * len(choices.born)), "the fit")
+    require_memory(fit_bytes(choices, work, pair_causes), "the fit")
     nodes = affordable_groups(choices, work, rng, pair_causes)[0]
     design = build_design(choices, nodes, pair_causes)
     whole = fit([design])

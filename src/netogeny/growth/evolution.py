@@ -26,9 +26,9 @@ from netogeny.nulls.runs import Network, Runs, over_runs
 if TYPE_CHECKING:
     import polars as pl
 
-# Unless rows are asked for, a history longer than this is measured at a few points only.
-_MOST_STEPS = 25_000
-_POINTS = 100
+# Unless rows are asked for, a history of more steps than this is measured at so many points only,
+# which is enough for a smooth curve.
+_MOST_STEPS, _POINTS = 25_000, 100
 
 
 @dataclass(frozen=True)

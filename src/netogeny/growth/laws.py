@@ -45,9 +45,8 @@ def growth_laws(
             rows.append((law, *estimate, *_theory(law, model, curves[0][0])))
     if estimate := _estimate([_by_rank(run, "degree") for run in cohorts]):
         predicted = _slope(*_by_rank(cohorts[0], "mean_field"))[0]
-        rows.append(
-            ("degree by age", *estimate, predicted, "mean field" * math.isfinite(predicted))
-        )
+        formula = "mean field" if math.isfinite(predicted) else ""
+        rows.append(("degree by age", *estimate, predicted, formula))
     numbers = dict.fromkeys(("estimate", "low", "high", "theory"), float)
     return pl.DataFrame(rows, {"law": str, **numbers, "formula": str}, orient="row")
 

@@ -36,7 +36,8 @@ SHORTEST, RANDOM, HUBS, GREEDY = "shortest path", "random walk", "towards hubs",
 
 # A walk is given up after this many steps for each node. On a random graph that is rarely reached.
 _STEPS_A_NODE = 50
-# In visits, about 10^9 a second: one graph's default pairs, and one pair for each node or edge.
+# Work is counted in visits, of which a core makes about 10^9 a second. The default pairs of one
+# graph may take `_WORK`, and a pair takes about `_VISITS` for each node or edge.
 _WORK, _VISITS = 2e8, 30
 # The default random networks together may take this many times the work of one graph's pairs.
 _NULL_WORK = ENOUGH_TO_RANK * 2 * _WORK
@@ -262,17 +263,15 @@ def _finding(rows: Mapping[str, Mapping[str, Any]], limit: int, null: Configurat
     ways = {strategy: words for strategy, words in ways.items() if strategy in rows}
     unit = {RANDOM: " step" if rows[RANDOM]["steps"] == 1 else " steps"}
     needs = [f"{steps(name)}{unit.get(name, '')} {words}" for name, words in ways.items()]
-    clauses = [
-        f"{word} {listed(differing)}"
-        for verdict, word in (("lower", "faster"), ("higher", "slower"))
-        if (
-            differing := [
-                f"{words} ({number(rows[strategy]['null_mean'], 2)} steps there)"
-                for strategy, words in ways.items()
-                if rows[strategy]["verdict"] == verdict
-            ]
-        )
-    ]
+    clauses = []
+    for verdict, word in ("lower", "faster"), ("higher", "slower"):
+        differing = [
+            f"{words} ({number(rows[strategy]['null_mean'], 2)} steps there)"
+            for strategy, words in ways.items()
+            if rows[strategy]["verdict"] == verdict
+        ]
+        if differing:
+            clauses.append(f"{word} {listed(differing)}")
     return (
         f"A searcher who sees only its neighbours finds a node in a median of {listed(needs)}, "
         f"where the shortest path has {steps(SHORTEST)}. Compared with {null.description}, search "

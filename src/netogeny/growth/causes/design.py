@@ -24,6 +24,8 @@ from netogeny.growth.causes.likeness import PairCause
 
 # A convention: with fewer choices the priors would decide the fit.
 FEWEST_CHOICES = 20
+# However little work is allowed, a random group has this many choices if the history does.
+_FEWEST_IN_GROUP = 1000
 WORK = 6e6
 """The usual limit on a fit's work, in pairs of a choice and a candidate."""
 
@@ -40,6 +42,8 @@ _RAREST = 0.01
 # Work is counted in rows of pairs. These are the measured costs of a node, of a link and of a
 # step along a path, in that unit, and the number of choices from which the rows are estimated.
 _NODE_WORK, _LINK_WORK, _STEP_WORK, _PROBES = 100, 25, 0.01, 200
+# The memory that one such row takes, in all the fits that are alive at once.
+_BYTES_A_ROW = 250
 # Listing a chooser's neighbours takes time at each of its choices, so its choices after this many
 # links are left out.
 _BUSIEST = 5000
@@ -139,19 +143,18 @@ def affordable_groups(
             f"network has {len(rows)}"
         )
     nodes = rng.permutation(np.flatnonzero(choices.eligible))
-    probes = rows[even_rows(len(rows), _PROBES)]
-    pairs = steps = 0
-    if pair_causes is not None:
-        pairs, steps = replay.pair_counts(choices, probes, everyone=bool(pair_causes))
-    gains = np.bincount(choices.links[rows, 1], minlength=len(choices.born))[nodes].cumsum()
-    count = np.arange(1, len(nodes) + 1)
-    cost = gains * (pairs + _STEP_WORK * steps) / len(probes) * count / len(nodes)
-    cost += _NODE_WORK * count + _LINK_WORK * choices.graph.degrees[nodes].cumsum()
-    size = max(cost.searchsorted(work), gains.searchsorted(50 * FEWEST_CHOICES), FEWEST_CHOICES) + 1
-    rest = (
-        np.array_split(nodes[size:], math.ceil(len(nodes) / size) - 1) if size < len(nodes) else []
-    )
+    gains, cost = _running_totals(choices, rows, nodes, pair_causes)
+    size = max(cost.searchsorted(work), gains.searchsorted(_FEWEST_IN_GROUP), FEWEST_CHOICES) + 1
+    others = math.ceil(len(nodes) / size) - 1
+    rest = np.array_split(nodes[size:], others) if others else []
     return [np.sort(group) for group in (nodes[:size], *rest)]
+
+
+def fit_bytes(choices: Choices, work: float, pair_causes: Sequence[PairCause]) -> float:
+    """Estimate the peak memory of a fit that may take so much `work`, with all its checks."""
+    nodes = np.flatnonzero(choices.eligible)
+    cost = _running_totals(choices, _usable(choices), nodes, pair_causes)[1]
+    return _BYTES_A_ROW * min(work, cost[-1])
 
 
 def build_design(
@@ -234,6 +237,19 @@ def _usable(choices: Choices) -> Int64s:
         late = arcs[indptr[hub] + _BUSIEST : indptr[hub + 1], 1]
         usable[late[choices.links[late, 0] == hub]] = False
     return np.flatnonzero(usable)
+
+
+def _running_totals(
+    choices: Choices, rows: Int64s, nodes: Int64s, pair_causes: Sequence[PairCause] | None
+) -> tuple[Int64s, Floats]:
+    """Give the choices among the first 1, 2, ... of all the `nodes`, and the work to fit them."""
+    probes, each = rows[even_rows(len(rows), _PROBES)], 0.0
+    if pair_causes is not None and len(probes):
+        pairs, steps = replay.pair_counts(choices, probes, everyone=bool(pair_causes))
+        each = (pairs + _STEP_WORK * steps) / len(probes)
+    gains = np.bincount(choices.links[rows, 1], minlength=len(choices.born))[nodes].cumsum()
+    count, degrees = np.arange(1, len(nodes) + 1), choices.graph.degrees[nodes].cumsum()
+    return gains, gains * each * count / len(nodes) + _NODE_WORK * count + _LINK_WORK * degrees
 
 
 def _age_classes(aged: Floats, oldest: float) -> Floats:

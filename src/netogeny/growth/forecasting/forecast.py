@@ -22,9 +22,9 @@ from netogeny.growth.forecasting.futures import (
     MEASURES,
     STOPS,
     band,
+    futures_bytes,
     grow_futures,
     measure_past,
-    run_bytes,
     top_gainers,
 )
 from netogeny.measures.projection import with_sides
@@ -158,13 +158,12 @@ def forecast(
         )
     usual = affordable(_RUN_WORK, graph.n_edges, _FEWEST_RUNS, _MOST_RUNS)
     runs = usual if runs is None else Whole(_FEWEST_RUNS, 10**4)("runs", runs)
-    # The gains of each node in each run are kept, for the forecast and for its back-test.
-    require_memory(run_bytes(graph) + 16 * runs * graph.n_nodes, f"a forecast of {runs:,} runs")
     given = read_choices(graph, rng, ordered=ordered)
     times = given.time_of(np.arange(len(given.links)))
     # A node counts from its first link, as it does in the future.
     choices = read_choices(replace(given.graph, births=None, times=times), rng)
     ahead, total = _time_ahead(horizon, until, times), choices.clock[-1]
+    require_memory(futures_bytes(choices, runs), f"a forecast of {runs:,} runs")
     futures = grow_futures(choices, ahead, runs, rng)
     stops = np.linspace(0, total, _PAST_STOPS + 1)[1:]
     past, bands = np.array([measure_past(choices, stop, rng) for stop in stops]), futures.bands()

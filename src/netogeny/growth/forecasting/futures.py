@@ -12,7 +12,7 @@ from netogeny.core.parallel import replicate
 from netogeny.core.significance import standing
 from netogeny.core.types import Array, Floats, Int32s
 from netogeny.growth.causes.choices import Choices
-from netogeny.growth.causes.design import WORK
+from netogeny.growth.causes.design import WORK, fit_bytes
 from netogeny.growth.forecasting.arrivals import MOST_GROWTH, Arrivals
 from netogeny.growth.forecasting.onward import grow_onward
 from netogeny.growth.forecasting.rules import FittedRule, chooser_rule, uniform_rule
@@ -49,15 +49,15 @@ def grow_futures(choices: Choices, ahead: float, runs: int, rng: np.random.Gener
     """Fit the rules, and grow the network for the time `ahead`, `runs` times."""
     arrivals = Arrivals.of(choices)
     rules = chooser_rule(choices, _FIT_WORK, rng), FittedRule.of(choices, _FIT_WORK, rng)
-    task, memory = partial(_one_run, arrivals, *rules, ahead), run_bytes(choices.graph)
+    task, memory = partial(_one_run, arrivals, *rules, ahead), _run_bytes(choices)
     found = replicate(task, runs, rng, label="Growing the network onward", memory=memory)
     measures, gains = map(np.array, zip(*found, strict=True))
     return Futures(measures.swapaxes(0, 1), gains)
 
 
-def run_bytes(graph: Graph) -> float:
-    """Estimate the memory of the largest future that one run can grow."""
-    return MOST_GROWTH * graph_bytes(graph.n_nodes, graph.n_edges)
+def futures_bytes(choices: Choices, runs: int) -> float:
+    """Estimate the peak memory: of the fit, of one run, and of each node's gains in every run."""
+    return fit_bytes(choices, _FIT_WORK, ()) + _run_bytes(choices) + 16 * runs * len(choices.born)
 
 
 def band(values: Array) -> tuple[float, float, float]:
@@ -81,6 +81,10 @@ def top_gainers(gains: Array) -> Array:
 def measure_past(choices: Choices, time: float, rng: np.random.Generator) -> Floats:
     """Give the `MEASURES` of the network as it was at `time`."""
     return _measure(choices.links[: choices.links_until(time)], rng)
+
+
+def _run_bytes(choices: Choices) -> float:
+    return MOST_GROWTH * graph_bytes(len(choices.born), len(choices.links))
 
 
 def _one_run(

@@ -45,15 +45,8 @@ def grow_onward(
         [math.exp(first) * np.maximum(counts, 1) ** further, (counts + 1) ** by_degree]
     )
     _fill(
-        *(
-            links,
-            times,
-            past,
-            births,
-            eligible,
-            choices.graph.directed,
-            choices.graph.sides is None,
-        ),
+        *(links, times, past, births, eligible),
+        *(choices.graph.directed, choices.graph.sides is None),
         np.array([rule.log_fitness for rule in rules]),
         np.array([rule.by_node for rule in rules]),
         *(ages, by_age, closing, by_reach, math.exp(returned), MEMORIES * past),
