@@ -10,7 +10,7 @@ import polars as pl
 import pytest
 
 import netogeny as ng
-from netogeny.io import rows
+from netogeny.io.strings import rows
 
 
 def pairs(graph):

@@ -12,7 +12,8 @@ import pytest
 import xlsxwriter
 
 import netogeny as ng
-from netogeny.io.formats import gml, neighbours, pajek, runs, xml
+from netogeny.io.formats import runs, xml
+from netogeny.io.strings import numbering
 
 PAW = "a b\nb c\nc a\nc d\n"
 TRIANGLE = "a,b\nb,c\nc,a\n"
@@ -448,22 +449,14 @@ def outcome(content, format):
     return graph.directed, graph.to_polars().write_csv(), graph.to_polars(nodes=True).write_csv()
 
 
-@pytest.mark.parametrize("format", ["graphml", "gexf", "gml", "metis", "pajek"])
+@pytest.mark.parametrize("format", ["graphml", "gexf"])
 def test_regular_stretches_are_read_as_the_rest_is_whatever_is_put_in_them(format):
     theirs = nx.karate_club_graph().subgraph(range(8))
-    if format in ("graphml", "gexf", "gml"):
-        getattr(nx, f"write_{format}")(theirs, stream := io.BytesIO())
-        module, general = gml if format == "gml" else xml, ("lift", lambda data, *_: (data, {}))
-        with patch.object(module, "put_back", wraps=runs.put_back) as put_back:
-            outcome(stream.getvalue(), format)
-        assert all(len(call.args[0]) <= 2 and call.args[1] for call in put_back.call_args_list)
-        assert put_back.call_count > 3
-    else:
-        module, general = (
-            neighbours if format == "metis" else pajek,
-            ("integer_rows", lambda _: None),
-        )
-        ng.write(ng.as_graph(list(theirs.edges)), stream := io.BytesIO(), format=format)
+    getattr(nx, f"write_{format}")(theirs, stream := io.BytesIO())
+    with patch.object(xml, "put_back", wraps=runs.put_back) as put_back:
+        outcome(stream.getvalue(), format)
+    assert all(len(call.args[0]) <= 2 and call.args[1] for call in put_back.call_args_list)
+    assert put_back.call_count > 3
     data, rng = stream.getvalue(), np.random.default_rng(1)
     extras = [
         b"",
@@ -482,7 +475,7 @@ def test_regular_stretches_are_read_as_the_rest_is_whatever_is_put_in_them(forma
     ]
     for at in rng.integers(len(data), size=40):
         changed = data[:at] + extras[at % len(extras)] + data[at:]
-        with patch.object(module, *general):
+        with patch.object(xml, "lift", lambda data: (data, {})):
             slow = outcome(changed, format)
         assert slow == outcome(changed, format)
 
@@ -530,8 +523,8 @@ def test_many_ids_are_numbered_as_a_dictionary_numbers_them(spelling):
 
 def test_ids_whose_hashes_collide_stay_apart():
     table = pl.DataFrame({"from": ["a", "b"] * 1500, "to": "c"})
-    hashes = [pl.Series(np.zeros(6000, np.uint64)), pl.concat(table.get_columns()).hash()]
-    with patch.object(pl.Series, "hash", side_effect=hashes):
+    hashes = [numbering._hash, lambda *arguments: arguments[-1].fill(0)]
+    with patch.object(numbering, "_hash", lambda *arguments: hashes.pop()(*arguments)):
         assert ng.as_graph(table).labels.tolist() == ["a", "c", "b"]
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from netogeny.core.types import Array, Floats
-from netogeny.io.timing import UNIX_RANGES
+from netogeny.io.tables.timing import UNIX_RANGES
 
 
 def ticks_per_second(times: Array) -> int | None:

@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from netogeny.core.edge_list import Labels
 from netogeny.core.errors import TooLargeError
 from netogeny.core.export import ARRIVAL, BIRTH, SIDE, TIME
-from netogeny.core.graph import Graph, with_record
+from netogeny.core.graph import Graph, with_parts, with_record
 from netogeny.core.limits import require_graph_fits, require_memory
 from netogeny.core.provenance import Provenance
 from netogeny.core.types import Array
@@ -26,7 +27,7 @@ def assemble(
     edges: Array,
     *,
     directed: bool,
-    labels: Array | None = None,
+    labels: Labels | None = None,
     of_nodes: Mapping[str, Array] = {},
     of_edges: Mapping[str, Array] = {},
     times: Array | None = None,
@@ -60,7 +61,7 @@ def assemble(
     order = np.lexsort(keys) if keys else slice(None)
     if times is None:
         return graph.with_edges_at(order) if keys else graph
-    return replace(graph.with_edges_at(order), times=times[order])
+    return with_parts(graph.with_edges_at(order), times=times[order])
 
 
 def graph_of_entries(
@@ -71,7 +72,7 @@ def graph_of_entries(
     *,
     directed: bool | None = None,
     bipartite: bool = False,
-    labels: Array | None = None,
+    labels: Labels | None = None,
 ) -> Graph:
     """Make an edge of each entry that is not zero.
 

@@ -62,7 +62,7 @@ def as_graph(graph: GraphLike, **options: Any) -> Graph:
     libraries = {kind.__module__.partition(".")[0] for kind in type(graph).__mro__}
     wide = isinstance(graph, np.ndarray) and graph.ndim == 2 and (graph.shape[1] > 2 or options)
     if wide or ({"polars", "pandas"} & libraries and hasattr(type(graph), "columns")):
-        from netogeny.io.frames import from_table
+        from netogeny.io.tables.frames import from_table
 
         return from_table(graph, **options)
     if options:
@@ -138,7 +138,7 @@ def _from_scipy(matrix: Any) -> Graph:
 
 
 def _from_pairs(pairs: Any) -> Graph:
-    from netogeny.io.numbering import number_integers, number_objects
+    from netogeny.io.strings.numbering import number_integers, number_objects
 
     if hasattr(pairs, "__array__"):
         pairs = np.asarray(pairs)
@@ -170,7 +170,7 @@ def _from_pairs(pairs: Any) -> Graph:
 def _from_names(ends: list[str]) -> Graph:
     import polars as pl
 
-    from netogeny.io.numbering import number_ids
+    from netogeny.io.strings.numbering import number_ids
 
     [nodes], labels = number_ids([pl.Series(ends, dtype=pl.String)], as_text=False)
     return assemble(len(labels), nodes.reshape(-1, 2), directed=False, labels=labels)

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from netogeny.core.checks import FLAG, OneOf
-from netogeny.core.graph import Graph
+from netogeny.core.graph import Graph, with_parts
 from netogeny.core.phrases import counted, percent
 from netogeny.core.provenance import RULES
 from netogeny.io.assembly import noted
@@ -164,7 +164,7 @@ def read(
                 graph = noted(graph, weight_rule="count")
             graph = graph.simplified(directed=keep_direction, repeats=repeats)
         elif graph.directed and not keep_direction:
-            graph = noted(replace(graph, directed=False), direction_ignored=True)
+            graph = noted(with_parts(graph, directed=False), direction_ignored=True)
         graph = strongest(graph, options)
     return noted(graph, *cautions) if (cautions := _cautions(graph)) else graph
 
@@ -229,7 +229,7 @@ def read_table(path: Readable, options: Options, usual_sheet: str = "") -> Table
     if options.separator is None and _is_one_column(text, options):
         options = replace(options, separator="\t")
     declared = "," if extension(name_of(path)) == ".csv" else " "
-    return with_header(cells_of(text, options, declared), options, of_values=True)
+    return with_header(cells_of(text.encode(), options, declared), options, of_values=True)
 
 
 def _is_one_column(text: str, options: Options) -> bool:

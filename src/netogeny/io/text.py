@@ -80,22 +80,28 @@ def require_expansion(packed: int, unpacked: int) -> None:
     require_memory(_MEMORY_PER_BYTE * unpacked, "reading it")
 
 
+def as_utf8(data: bytes) -> bytes:
+    """Give the text of a file in UTF-8, with every line end as a newline."""
+    if not data.isascii():
+        # Ids are not prose, so judging more than a character of them gets valid UTF-8 wrong.
+        text = from_bytes(
+            data,
+            steps=1,
+            chunk_size=1,
+            preemptive_behaviour=False,
+            threshold=math.inf,
+            cp_isolation=_ENCODINGS,
+        ).best()
+        # Files that were joined end to end keep their byte-order marks.
+        data = b"\0" if text is None else str(text).replace("\n\ufeff", "\n").encode()
+    if b"\0" in data:
+        raise ValueError("it is binary, or not text in UTF-8, UTF-16 with a BOM or Windows-1252")
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
+
+
 def decode(data: bytes) -> str:
     """Give the text of a file, with every line end as a newline."""
-    # Ids are not prose, so judging more than a character of them gets valid UTF-8 wrong.
-    text = from_bytes(
-        data,
-        steps=1,
-        chunk_size=1,
-        preemptive_behaviour=False,
-        threshold=math.inf,
-        cp_isolation=_ENCODINGS,
-    ).best()
-    if text is None or "\0" in (decoded := str(text)):
-        raise ValueError("it is binary, or not text in UTF-8, UTF-16 with a BOM or Windows-1252")
-    if "\r" in decoded:
-        decoded = decoded.replace("\r\n", "\n").replace("\r", "\n")
-    return decoded.replace("\n\ufeff", "\n")  # Files joined end to end keep their marks.
+    return as_utf8(data).decode()
 
 
 @contextmanager

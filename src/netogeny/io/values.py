@@ -9,6 +9,7 @@ from netogeny.core.phrases import counted, listed
 from netogeny.core.types import Floats, Int64s
 from netogeny.io.options import Column, Options, blaming, option, shown
 from netogeny.io.reading import read_table
+from netogeny.io.strings.texts import as_series
 from netogeny.io.tables.names import words
 from netogeny.io.tables.spelling import first, holds_numbers, numbers
 from netogeny.io.tables.table import Table
@@ -89,7 +90,7 @@ def read_values(
             counts = _numbers(table, counts_place, options)
             whole = (counts % 1 == 0) & counts.is_between(0, 2**53)
             if (row := first(~whole.fill_null(False))) is not None:
-                cell = shown(table.columns[counts_place][row])
+                cell = shown(as_series(table.columns[counts_place])[row])
                 raise ValueError(f"{table.where(row)}: a count must be a whole number; got {cell}")
             notes.append(
                 f"Values are from {table.title(place)}, counts from {table.title(counts_place)}."
@@ -105,7 +106,7 @@ def read_values(
 
 
 def _numbers(table: Table, place: int, options: Options) -> pl.Series:
-    cells = table.columns[place]
+    cells = as_series(table.columns[place])
     if not (cells.dtype.is_numeric() or cells.dtype == pl.String):
         raise ValueError(f"{table.title(place)} holds {cells.dtype}, not numbers")
     if (row := first(~cells.cast(pl.Float64, strict=False).is_finite())) is not None:

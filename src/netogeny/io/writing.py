@@ -22,7 +22,7 @@ from netogeny.io.formats import FORMATS, WRITTEN, format_with
 from netogeny.io.formats.matrices import weights_of
 from netogeny.io.formats.tables_out import write_delimited, write_parquet_table
 from netogeny.io.options import blaming, option
-from netogeny.io.rows import texts_of
+from netogeny.io.strings.rows import texts_of
 from netogeny.io.text import COMPRESSORS, extension
 
 _TABLE_FORMATS = {"csv": ",", "tsv": "\t", "edgelist": " ", "parquet": "", "excel": ""}

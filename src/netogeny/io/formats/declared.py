@@ -6,27 +6,28 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
+from netogeny.core.edge_list import Labels
 from netogeny.core.export import SIDE, TIME, series
 from netogeny.core.graph import Graph
 from netogeny.core.types import Array
 from netogeny.io.assembly import assemble, is_two_sided
-from netogeny.io.numbering import number_ids
 from netogeny.io.options import Options, is_declined, shown
+from netogeny.io.strings.numbering import number_ids
+from netogeny.io.strings.texts import Column, as_series, filled
 from netogeny.io.tables.names import WEIGHTS
-from netogeny.io.tables.spelling import first
 from netogeny.io.tables.table import Table, find_column
-from netogeny.io.timing import find_times
+from netogeny.io.tables.timing import find_times
 
 
 def declared_graph(
-    ids: pl.Series,
-    ends: Sequence[pl.Series],
+    ids: Column,
+    ends: Sequence[Column],
     options: Options,
     *,
     directed: bool,
     of_nodes: Mapping[str, Array],
     of_edges: Mapping[str, Array],
-    labels: Array | None = None,
+    labels: Labels | None = None,
     times: Array | None = None,
     notes: Sequence[str] = (),
 ) -> Graph:
@@ -34,17 +35,19 @@ def declared_graph(
     for what, name, cells in zip(
         ("node", "edge", "edge"), ("id", "source", "target"), (ids, *ends), strict=True
     ):
-        if cells.has_nulls() and (row := first(cells.is_null())) is not None:
-            raise ValueError(f"{what} {row + 1} has no {name}")
-    (*numbered, declared), names = number_ids([*ends, ids], as_text=True)
+        if cells.has_nulls():
+            raise ValueError(f"{what} {filled(cells).argmin() + 1} has no {name}")
+    (*numbered, declared), names = number_ids([*ends, ids])
     node = np.full(len(names), -1, np.int32)
     node[declared] = np.arange(len(ids))
     if np.count_nonzero(node >= 0) < len(ids):
-        raise ValueError(f"two nodes have the id {shown(ids.filter(ids.is_duplicated())[0])}")
+        twice = as_series(ids)[int((node[declared] != np.arange(len(ids))).argmax())]
+        raise ValueError(f"two nodes have the id {shown(twice)}")
     edges = node.take(np.column_stack(numbered))
     if len(names) > len(ids):
         row, end = np.argwhere(edges < 0)[0].tolist()
-        raise ValueError(f"edge {row + 1} ends at {shown(ends[end][row])}, which is no node's id")
+        stray = as_series(ends[end])[row]
+        raise ValueError(f"edge {row + 1} ends at {shown(stray)}, which is no node's id")
     of_edges, notes = dict(of_edges), [*notes]
     keys = [*of_edges]
     if is_declined(options.weight) and "weight" in of_edges:
@@ -73,7 +76,7 @@ def declared_graph(
         edges,
         sides=kinds if igraph_sides else None,
         directed=directed,
-        labels=names.take(declared) if labels is None else labels,
+        labels=names[declared] if labels is None else labels,
         of_nodes=of_nodes,
         of_edges=of_edges,
         times=times,
@@ -86,10 +89,6 @@ def kind_of(column: Array) -> str:
     values = series(column)
     if values.dtype.is_integer():
         return "string" if values.dtype == pl.UInt64 and (values >= 2**63).any() else "long"
-    return (
-        "double"
-        if values.dtype.is_float()
-        else "boolean"
-        if values.dtype == pl.Boolean
-        else "string"
-    )
+    if values.dtype.is_float():
+        return "double"
+    return "boolean" if values.dtype == pl.Boolean else "string"

@@ -4,7 +4,6 @@ import re
 from itertools import pairwise, product
 from typing import BinaryIO
 
-import numpy as np
 import polars as pl
 
 from netogeny.core.errors import TooLargeError
@@ -15,7 +14,7 @@ from netogeny.core.types import Array
 from netogeny.io.assembly import require_attributes_fit
 from netogeny.io.formats.declared import declared_graph
 from netogeny.io.options import Options, shown
-from netogeny.io.rows import Part, escaping, field, naming, rows_of
+from netogeny.io.strings.rows import Part, escaping, field, names_of, rows_of
 from netogeny.io.tables.spelling import typed
 from netogeny.io.text import decode
 
@@ -147,7 +146,8 @@ def _spell(text: str) -> str:
 
 def write_dot(graph: Graph, stream: BinaryIO) -> None:
     escape = escaping(r'["\\]', _spell)
-    name, source, target = map(naming(graph, escape), (np.arange(graph.n_nodes), *graph.edges.T))
+    name = names_of(graph, escape)
+    source, target = (name[end] for end in graph.edges.T)
     stream.write(b"digraph {\n" if graph.directed else b"graph {\n")
     edge: list[Part] = [source, '" -> "' if graph.directed else '" -- "', target]
     for start, columns in (([name], node_columns(graph)), (edge, edge_columns(graph))):

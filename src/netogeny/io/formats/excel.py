@@ -15,7 +15,7 @@ from netogeny.core.graph import Graph
 from netogeny.core.limits import require_memory
 from netogeny.io.formats.tables_out import edge_frame, end_names
 from netogeny.io.options import Options, shown
-from netogeny.io.rows import texts_of
+from netogeny.io.strings.rows import texts_of
 from netogeny.io.tables.edges import graph_of
 from netogeny.io.tables.header import with_header
 from netogeny.io.tables.nodes import with_nodes
@@ -33,7 +33,7 @@ def read_excel(data: bytes, options: Options) -> Graph:
     listed = "nodes" in map(str.lower, book.sheet_names) and len(book.sheet_names) > 1
     nodes = _table(book, Options(header=True), "nodes", True, False) if listed else Table.of([])
     # A space around an id is a slip of typing, unless the list of nodes has such ids too.
-    padded = len(nodes) and nodes.columns[0].str.contains(r"^\s|\s$").any()
+    padded = len(nodes) and nodes.columns[0].cast(pl.String).str.contains(r"^\s|\s$").any()
     table = _table(book, options, "edges", False, not padded)
     if not len(table) and not (listed and table.names):
         raise ValueError("it holds no edges")

@@ -8,17 +8,12 @@ import polars as pl
 from netogeny.core.graph import Graph
 from netogeny.core.types import Array
 from netogeny.io.assembly import assemble, graph_of_dense, require_declared
-from netogeny.io.formats.lines import (
-    listed_edges,
-    numbered_lines,
-    places_in_rows,
-    single_spaced,
-    vertices,
-)
-from netogeny.io.numbering import number_ids, spelled
+from netogeny.io.formats.lines import listed_edges, uncommented, vertices
 from netogeny.io.options import Options, shown
-from netogeny.io.tables.spelling import first, numbers
-from netogeny.io.text import decode
+from netogeny.io.strings.lines import cut, places_in_rows
+from netogeny.io.strings.numbering import number_ids, spelled
+from netogeny.io.tables.spelling import numbers
+from netogeny.io.text import as_utf8, decode
 
 _DL_TOKEN = re.compile(r'"[^"\n]*"|[^\s,]+')
 _DL_LABELS = re.compile(r"(?i)\b(row|col|column|matrix|level)?\s*labels\s*:")
@@ -26,50 +21,51 @@ _DL_LABELS = re.compile(r"(?i)\b(row|col|column|matrix|level)?\s*labels\s*:")
 
 def read_sif(data: bytes, options: Options) -> Graph:
     """Each line has a node, a relation and its targets, parted by tabs if the file has any."""
-    text = decode(data)
-    rows = numbered_lines(text, 1).filter(
-        pl.col("text") != "", ~pl.col("text").str.starts_with("#")
-    )
-    cells = rows["text"].str.replace_all(r"\s*\t\s*", "\t") if "\t" in text else rows["text"]
-    lists = cells.str.split("\t") if "\t" in text else single_spaced(cells).str.split(" ")
-    sizes = lists.list.len().to_numpy().astype(np.int64)
-    if not len(rows):
+    data = as_utf8(data)
+    mark = "\t" if b"\t" in data else " "
+    if mark == "\t":  # Several tabs count as one, and spaces beside them as nothing.
+        data = re.sub(rb"(?m)^[ \t]++|(?<![ \t])[ \t]++$", b"", data)
+        data = re.sub(rb"(?<! ) *+\t[ \t]*+", b"\t", data)
+    lines = cut(data, mark)
+    lines = lines.kept((lines.column(0).spans != 0) & ~lines.begin_with(b"#%"))
+    if not len(lines):
         raise ValueError("it holds no edges")
-    if (row := first(pl.Series(sizes == 2))) is not None:
-        raise ValueError(f"line {rows['line'][row]}: SIF needs a node, a relation and a target")
-    tokens, is_relation = lists.explode(), places_in_rows(sizes) == 1
-    [nodes], labels = number_ids([tokens.filter(~is_relation)], as_text=True)
+    if ((sizes := lines.widths) == 2).any():
+        where = lines.where(int((sizes == 2).argmax()))
+        raise ValueError(f"{where}: SIF needs a node, a relation and a target")
+    [nodes], labels = number_ids([lines.flat()[places_in_rows(sizes) != 1]])
+    relations = lines.column(1).cast(pl.String).to_numpy().repeat(np.maximum(sizes - 2, 0))
     return assemble(
         len(labels),
         listed_edges(nodes, sizes - (sizes > 1)),
         directed=bool(options.directed),
         labels=labels,
-        of_edges={"relation": tokens.filter(is_relation).to_numpy().repeat(sizes[sizes > 1] - 2)},
+        of_edges={"relation": relations},
         direction_unstated=True,
     )
 
 
 def read_dimacs(data: bytes, options: Options) -> Graph:
     """After ``p kind n m``, a line with ``a`` is an arc and one with ``e`` an edge."""
-    text = decode(data)
-    if not (head := re.search(r"(?m)^p +(\w+)[ \t]+([0-9]{1,30})[ \t]+([0-9]{1,30})", text)):
+    data = as_utf8(data)
+    if not (head := re.search(rb"(?m)^p +(\w+)[ \t]+([0-9]{1,30})[ \t]+([0-9]{1,30})", data)):
         raise ValueError("DIMACS needs a line such as 'p edge 9 14', with its nodes and edges")
     n, m = int(head[2]), int(head[3])
     require_declared(n, m, len(data))
-    rows = numbered_lines(text, 1).filter(pl.col("text").str.contains(r"^([ae]\s|\d)"))
-    rows = rows.with_columns(pl.col("text").str.replace(r"^\d", "e $0"))  # PACE leaves the e out.
-    kinds, one, other, *values = single_spaced(rows["text"]).str.split_exact(" ", 5).struct.unnest()
-    if m not in (len(rows), 2 * len(rows), len(rows) / 2):  # Some count each edge from both ends.
-        raise ValueError(f"it declares {m:,} edges, but lists {len(rows):,}")
-    names = ("lower", "capacity", "weight") if head[1] == "min" else ("weight",)
+    lines = uncommented(re.sub(rb"\n(?=[ \t]*\d)", b"\ne ", data))  # PACE leaves the e out.
+    lines = lines.kept(lines.begin_with(b"ae") & (lines.column(0).sizes == 1))
+    if m not in (len(lines), 2 * len(lines), len(lines) / 2):  # Some count an edge from both ends.
+        raise ValueError(f"it declares {m:,} edges, but lists {len(lines):,}")
+    names = ("lower", "capacity", "weight") if head[1] == b"min" else ("weight",)
+    values = {name: lines.column(place) for place, name in enumerate(names, 3)}
     return assemble(
         n,
-        np.column_stack([vertices(end, rows["line"].item, n) for end in (one, other)]),
-        directed=(kinds == "a").any(),
+        np.column_stack([vertices(lines.column(place), lines.where, n) for place in (1, 2)]),
+        directed=bool(lines.begin_with(b"a").any()),
         labels=spelled(np.arange(1, n + 1)),
         of_edges={
-            name: numbers(cells, lambda row: f"line {rows['line'][row]}", ".").to_numpy()
-            for name, cells in zip(names, values, strict=False)
+            name: numbers(cells, lines.where, ".").to_numpy()
+            for name, cells in values.items()
             if cells.count()
         },
     )

@@ -14,9 +14,9 @@ from netogeny.core.limits import require_memory
 from netogeny.core.types import Array
 from netogeny.io.assembly import graph_of_dense, graph_of_entries, require_declared
 from netogeny.io.formats.tables_out import header_row, quoting
-from netogeny.io.numbering import spelled
 from netogeny.io.options import Options, shown
-from netogeny.io.rows import field, rows_of, texts_of
+from netogeny.io.strings.numbering import spelled
+from netogeny.io.strings.rows import field, numerals, rows_of, texts_of
 from netogeny.io.tables.cells import MAX_COLUMNS
 from netogeny.io.text import decode
 
@@ -85,11 +85,12 @@ def write_mtx(graph: Graph, stream: BinaryIO) -> None:
     symmetry = "general\n% kind: directed graph" if graph.directed else "symmetric"
     size = f"{graph.n_nodes} {graph.n_nodes} {graph.n_edges}"
     stream.write(f"%%MatrixMarket matrix coordinate {kind} {symmetry}\n{size}\n".encode())
-    one, other = graph.edges.T + 1
+    one, other = graph.edges.T
     if not graph.directed:  # A symmetric matrix lists its lower triangle.
         one, other = np.maximum(one, other), np.minimum(one, other)
     values = [] if weights is None else [" ", *field(weights)]
-    stream.writelines(rows_of(one, " ", other, *values, "\n"))
+    numbers = numerals(1, graph.n_nodes)
+    stream.writelines(rows_of(numbers[one], " ", numbers[other], *values, "\n"))
 
 
 def write_matrix(graph: Graph, stream: BinaryIO) -> None:

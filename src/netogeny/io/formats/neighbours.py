@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from itertools import chain
 from typing import BinaryIO
 
 import numpy as np
@@ -12,51 +11,41 @@ from netogeny.core.graph import Graph
 from netogeny.core.kernel import kernel
 from netogeny.core.types import Int32s, Int64s
 from netogeny.io.assembly import assemble, require_declared
-from netogeny.io.formats.lines import (
-    integer_rows,
-    listed_edges,
-    numbered_lines,
-    places_in_rows,
-    require_lines_fit,
-    tokens_of,
-    vertices,
-)
+from netogeny.io.formats.lines import listed_edges, place_of_field, uncommented, vertices
 from netogeny.io.formats.tables import read_edgelist
 from netogeny.io.formats.tables_out import quoting
-from netogeny.io.numbering import number_ids, scrambled, spelled
 from netogeny.io.options import Options, option
-from netogeny.io.rows import naming, rows_of
-from netogeny.io.tables.cells import protected, unquoted
-from netogeny.io.tables.spelling import first, is_number
-from netogeny.io.text import decode
+from netogeny.io.strings.lines import cleaned, needs_cleaning, places_in_rows, without_comments
+from netogeny.io.strings.numbering import number_ids, scrambled, spelled
+from netogeny.io.strings.rows import names_of, numerals, rows_of
+from netogeny.io.strings.texts import Column, Texts, filled
+from netogeny.io.tables.cells import quoted_lines, restored
+from netogeny.io.tables.spelling import is_number
+from netogeny.io.text import as_utf8
 
 _METIS_HEAD = re.compile(
-    r"(?:\s*+%.*+)*+\s*+([0-9]{1,30})[ \t]+([0-9]{1,30})"
-    r"(?:[ \t]+([01]{1,3})(?:[ \t]+([0-9]{1,3}))?)?[ \t]*(?:\n|\Z)"
+    rb"(?:\s*+%.*+)*+\s*+([0-9]{1,30})[ \t]+([0-9]{1,30})"
+    rb"(?:[ \t]+([01]{1,3})(?:[ \t]+([0-9]{1,3}))?)?[ \t]*(?:\n|\Z)"
 )
 
 
 def read_metis(data: bytes, options: Options) -> Graph:
-    text = decode(data)
-    if not (head := _METIS_HEAD.match(text)):
+    data = as_utf8(data)
+    if not (head := _METIS_HEAD.match(data)):
         raise ValueError(
             "METIS begins with the numbers of nodes and edges; "
             f"if this is another kind of file, give its {option('format')}"
         )
-    n, m, flags = int(head[1]), int(head[2]), (head[3] or "").zfill(3)
+    n, m, flags = int(head[1]), int(head[2]), (head[3] or b"").decode().zfill(3)
     require_declared(n, m, len(data))
     names = ["size"] * int(flags[0]) + [
         f"weight {k + 1}" for k in range(int(head[4] or 1) * int(flags[1]))
     ]
-    body, top = text[head.end() :], head[0].count("\n") + 1
-    if plain := integer_rows(body):
-        tokens, sizes, lines = pl.Series(plain[0]), plain[1], top + np.arange(len(plain[1]))
-    else:
-        numbered = numbered_lines(body, top)
-        (tokens, sizes), lines = tokens_of(numbered), numbered["line"].to_numpy()
+    lines = uncommented(data[head.end() :], head[0].count(b"\n") + 1)
+    tokens, sizes = lines.flat(), lines.widths
     if sizes[n:].any():
         raise ValueError(
-            f"line {lines[np.flatnonzero(sizes)[-1]]} is past the {n:,} nodes declared"
+            f"{lines.where(np.flatnonzero(sizes)[-1])} is past the {n:,} nodes declared"
         )
     of_nodes, weights = {}, None
     if names or flags[2] == "1":
@@ -68,9 +57,9 @@ def read_metis(data: bytes, options: Options) -> Graph:
         sizes, odd = np.divmod(np.maximum(sizes - len(names), 0), step)
         if odd.any():
             raise ValueError("a neighbour lacks the weight that the first line promises")
-        tokens = tokens.filter((places >= 0) & (places % step == 0))
+        tokens = tokens[(places >= 0) & (places % step == 0)]
         weights = values[(places >= 0) & (places % 2 == 1)] if step == 2 else None
-    heads = vertices(tokens, lambda k: lines.repeat(sizes)[k], n)
+    heads = vertices(tokens, place_of_field(lines, sizes), n)
     edges = np.empty((min(m, len(heads)) + 1, 2), np.int32)
     if _from_lower_ends(heads, sizes, edges) != m:
         raise ValueError(
@@ -112,33 +101,30 @@ def _from_lower_ends(heads: Int64s, sizes: Int64s, edges: Int32s) -> int:
 def write_metis(graph: Graph, stream: BinaryIO) -> None:
     indptr, indices = graph.adjacency
     stream.write(f"{graph.n_nodes} {len(indices) // 2}\n".encode())
-    # Every neighbour is followed by a space, and each node's last space then becomes its line end.
-    text = np.frombuffer(bytearray().join(rows_of(indices + 1, " ")), np.uint8)
-    starts = np.append(-1, np.flatnonzero(text == ord(" ")))[indptr] + 1
-    alone = indptr[1:] == indptr[:-1]
-    text[starts[1:][~alone] - 1] = ord("\n")
-    stream.write((np.insert(text, starts[1:][alone], ord("\n")) if alone.any() else text).data)
+    numbers, degrees = numerals(1, graph.n_nodes), np.diff(indptr)
+    # A node without neighbours has one empty text, so that it has a line.
+    spans = np.insert(numbers[indices].spans, indptr[:-1][degrees == 0], 0)
+    _write_lists(Texts(numbers.data, spans), np.maximum(degrees, 1), stream)
+
+
+def _write_lists(texts: Texts, sizes: Int64s, stream: BinaryIO) -> None:
+    """Write lines of as many texts as `sizes` say."""
+    gaps = Texts.of(pl.Series([" ", "\n"]))
+    spans = np.full(len(texts), gaps.spans[0])
+    spans[sizes.cumsum() - 1] = gaps.spans[1]
+    stream.writelines(rows_of(texts, Texts(gaps.data, spans)))
 
 
 def read_adjlist(data: bytes, options: Options) -> Graph:
-    text = decode(data)
-    # NetworkX writes an id such as %a bare.
-    marker = "|".join(map(re.escape, options.comments)) if options.comments else r"#|%(?!\w)"
-    comment = re.compile(rf"(?m)^ *+(?:{marker}).*" if options.comments != "" else r"\A\Z")
-    body = comment.sub("", text) if any(each in text for each in options.markers) else text
-    mark = options.separator or _find_mark(re.sub(r'"[^"]*"', "x", body[:10_000]).split("\n"))
-    if mark in " \t" and not (mark == "\t" and " " in body) and (plain := integer_rows(body)):
-        tokens, sizes = pl.Series(plain[0]), plain[1]
-    else:
-        tokens, sizes = _listed_words(text, mark, comment, "#" in options.markers)
+    data = as_utf8(data)
+    tokens, sizes = _listed_ids(data, options)
     if not len(tokens):
         raise ValueError("it holds no edges")
-    [nodes], labels = number_ids([tokens], as_text=True)
-    filled = sizes[sizes > 0]
-    square = (filled == len(filled)).all() and len({*nodes[:: len(filled)]}) < len(filled)
-    if square and all(map(is_number, labels)):  # No list of neighbours has a node's line twice.
+    [nodes], labels = number_ids([tokens])
+    square = (sizes == len(sizes)).all() and len({*nodes[:: len(sizes)]}) < len(sizes)
+    if square and all(map(is_number, labels.tolist())):  # No list has a node's line twice.
         return read_edgelist(data, replace(options, format="matrix"))
-    directed = bool(options.directed) or text.startswith("# Directed")
+    directed = bool(options.directed) or data.startswith(b"# Directed")
     return assemble(len(labels), listed_edges(nodes, sizes), directed=directed, labels=labels)
 
 
@@ -152,27 +138,33 @@ def _find_mark(lines: list[str]) -> str:
     return " "
 
 
-def _listed_words(
-    text: str, mark: str, comment: re.Pattern[str], remarks: bool
-) -> tuple[pl.Series, Int64s]:
-    if "{" in text and re.search(r"(?m)^\S++ \{(?:'.*)?\}$", text):
+def _listed_ids(data: bytes, options: Options) -> tuple[Column, Int64s]:
+    """Every id of an adjacency list, and how many each line has that has any."""
+    if b"{" in data and re.search(rb"(?m)^\S++ \{(?:'.*)?\}$", data):
         raise ValueError("it is NetworkX's multiline adjacency list, which is not read")
-    require_lines_fit(text)
-    body = comment.sub("", protected(text, mark))
-    lines = (re.sub(r"[ \t]#[ \t].*", "", body) if remarks else body).split("\n")
-    if mark == " ":
-        rows = [[*filter(None, line.replace("\t", " ").split(" "))] for line in lines]
-    else:
-        rows = [[*filter(None, map(str.strip, line.split(mark)))] for line in lines]
-    if all(row[0].endswith(":") for row in rows if row):  # As in "a: b c".
-        rows = [[row[0][:-1], *row[1:]] if row else row for row in rows]
-    sizes, words = np.fromiter(map(len, rows), np.int64), [*chain.from_iterable(rows)]
-    tokens = pl.Series("", words, pl.String)
-    tokens = unquoted(tokens, mark) if '"' in text else tokens
-    if tokens.has_nulls() or not all(words):
-        place = first(tokens.replace("", None).is_null()) or 0
-        raise ValueError(f"line {sizes.cumsum().searchsorted(place, 'right') + 1}: an id is empty")
-    return tokens, sizes
+    # NetworkX writes an id such as %a bare.
+    comment = re.compile("|".join(map(re.escape, options.comments or "")) or r"#|%(?!\w)")
+    head = re.sub(r'"[^"]*"', "x", data[:10_000].decode(errors="ignore")).split("\n")
+    head = [line for line in head if not (options.markers and comment.match(line.lstrip()))]
+    mark = options.separator or _find_mark(head)
+    lines = quoted_lines(data, mark)
+    if any(marker.encode() in data for marker in options.markers):
+        lines = without_comments(lines, options.markers, comment)[0]
+        lines = lines.without_remarks() if mark == " " and "#" in options.markers else lines
+    tokens, sizes = lines.flat(), lines.widths
+    if needs_cleaning(data, mark):
+        tokens, quoted, _ = cleaned(tokens, mark)
+        if (empty := quoted & ~filled(tokens)).any():
+            raise ValueError(f"{place_of_field(lines, sizes)(int(empty.argmax()))}: an id is empty")
+    if tokens.has_nulls():
+        sizes = np.bincount(np.arange(len(sizes)).repeat(sizes)[filled(tokens)])
+        tokens = tokens.drop_nulls()
+    sizes = sizes[sizes > 0]
+    firsts = sizes.cumsum() - sizes
+    owners = tokens[firsts]
+    if ((tokens.data[owners.starts + owners.sizes - 1] == ord(":")) & (owners.sizes > 1)).all():
+        tokens.spans[firsts] -= 1  # As in "a: b c". The size is the low part of a span.
+    return restored(tokens, mark), sizes
 
 
 def write_adjlist(graph: Graph, stream: BinaryIO) -> None:
@@ -180,7 +172,6 @@ def write_adjlist(graph: Graph, stream: BinaryIO) -> None:
     nodes, (tails, heads) = np.arange(graph.n_nodes), graph.edges.T
     lines = np.concatenate([nodes, tails])
     order = np.sort(lines << 32 | np.arange(len(lines))) & 0xFFFFFFFF
-    names = naming(graph, quoting(" "))(np.concatenate([nodes, heads]).take(order))
-    ends = np.roll(order < len(nodes), -1).astype(np.uint32)
+    names = names_of(graph, quoting(" "))[np.concatenate([nodes, heads]).take(order)]
     stream.write(b"# Directed graph\n" * graph.directed)
-    stream.writelines(rows_of(names, pl.Series([" ", "\n"]).gather(ends)))
+    _write_lists(names, np.bincount(lines), stream)

@@ -12,7 +12,7 @@ from netogeny.core.graph import Graph
 from netogeny.io.assembly import as_columns
 from netogeny.io.formats.declared import declared_graph
 from netogeny.io.options import Options
-from netogeny.io.rows import texts_of
+from netogeny.io.strings.rows import texts_of
 from netogeny.io.text import decode
 
 _ENDS = (("source", "target"), ("from", "to"))

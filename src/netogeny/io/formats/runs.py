@@ -1,7 +1,7 @@
-"""Long runs of nodes or edges that differ only in their values, lifted out as columns.
+"""Long runs of XML nodes or edges that differ only in their values, lifted out as columns.
 
-Programs write every node, and every edge, from one template. A format's parser sees a run as a
-single element with stand-ins for values, and all that does not fit the template as it is.
+Programs write every node, and every edge, from one template. The XML parser sees a run as a single
+element with stand-ins for values, and all that does not fit the template as it is.
 """
 
 import re
@@ -11,92 +11,94 @@ import polars as pl
 
 from netogeny.core.kernel import kernel
 from netogeny.core.types import Array, Int64s
+from netogeny.io.strings.intrinsics import load_word
+from netogeny.io.strings.texts import (
+    MAX_SIZE,
+    SIZE_BITS,
+    Column,
+    Texts,
+    chained,
+    first_bytes,
+    padded,
+)
 
-_STAND_IN = "\ue000"
-_LONGEST_TEMPLATE = 2**13  # In bytes. A longer first element is left to the format's parser.
-_TAB, _NEWLINE, _SPACE, _QUOTE, _AMPERSAND, _LESS, _GREATER = b'\t\n "&<>'
+_STAND_IN = "\ue000"  # Unicode leaves this character for private use.
+_LONGEST_TEMPLATE = 2**13  # In bytes. A longer first element is left to the parser.
+_IN_VALUE = np.array([byte >= ord(" ") and byte not in b'"&<>' for byte in range(256)])
 
-Run = dict[str, pl.Series]
+_ATTRIBUTES = rb'(?:\s+\w+="[^"<>]*")*+\s*'
+_CHILD = (
+    rb'<data key="[^"<>]*">[^"<>]*</data>|</?attvalues>'
+    rb'|<attvalue for="[^"<>]*" value="[^"<>]*"\s*(?:/>|></attvalue>)'
+)
+_ELEMENT = re.compile(rb"<(node|edge)%b(?:/>|>(?:\s*+(?:%b))*+\s*</\1>)\s*" % (_ATTRIBUTES, _CHILD))
+# What leads to a value, as the group, and then the value.
+_VALUE = re.compile(rb'(\s(?:id|source|target|label|weight|start|value)="|<data[^>]*>)[^"<]*')
+
+Run = dict[str, Texts]
 """The column that each stand-in stands for."""
 
 
-def lift(data: bytes, opening: bytes, element: bytes, value: bytes) -> tuple[bytes, dict[str, Run]]:
-    """Give `data` less the runs that its first edge and first node begin, and those runs.
-
-    The patterns match how an element begins, with ``%b`` for its kind; a whole one; and what leads
-    to a value, as a group, then the value.
-    """
-    runs = {}
-    for kind in ("edge", "node"):
-        data, runs[kind] = _lift(data, opening % kind.encode(), element, value)
-    return data, {kind: run for kind, run in runs.items() if run}
-
-
-def _lift(data: bytes, name: bytes, element: bytes, value: bytes) -> tuple[bytes, Run]:
-    opening = re.search(name, data)
-    start = opening.start() if opening else 0
-    found = opening and re.match(element, data[start : start + _LONGEST_TEMPLATE])
-    stem = f"{_STAND_IN}{name.hex()}."
-    if not found or b"\0" in found[0] or (not data.isascii() and stem.encode() in data):
-        return data, {}
-    pieces = re.sub(value, b"\\1\0", found[0]).split(b"\0")
-    bounds = np.cumsum([0, *map(len, pieces)])
-    cells = np.empty(len(data) - start, np.uint8)
-    template = np.frombuffer(b"".join(pieces), np.uint8)
-    stop, size = _match(np.frombuffer(data, np.uint8), start, template, bounds, cells)
-    marks = [f"{stem}{k}" for k in range(len(pieces) - 1)]
-    if not (size and marks):
-        return data, {}
-    table = "\t".join(["element", *marks]).encode() + b"\n" + cells[:size].tobytes()
-    try:
-        frame = pl.read_csv(
-            table,
-            separator="\t",
-            quote_char=None,
-            infer_schema=False,
-            columns=marks,
-            empty_string_is_null=False,
+def lift(data: bytes) -> tuple[bytes, dict[str, Run]]:
+    """Give UTF-8 `data` less the runs that its first node and next edge begin, and those runs."""
+    text, runs, rest, done = padded(data), {}, [], 0
+    for kind in ("node", "edge"):
+        opening = re.compile(rb"<%b\s" % kind.encode()).search(data, done)
+        found = opening and _ELEMENT.match(
+            data, opening.start(), opening.start() + _LONGEST_TEMPLATE
         )
-    except pl.exceptions.PolarsError:  # It is not UTF-8.
+        if not found or b"\0" in found[0]:
+            continue
+        pieces = _VALUE.sub(b"\\1\0", found[0]).split(b"\0")
+        bounds = np.cumsum([0, *map(len, pieces)])
+        spans = np.empty((len(pieces) - 1, (len(data) - found.start()) // bounds[-1] + 1), np.int64)
+        stop, count = _match(text, found.start(), padded(*pieces), bounds, spans)
+        if count and len(spans):
+            runs[kind] = {
+                f"{_STAND_IN}{kind}{k}": Texts(text, s[:count]) for k, s in enumerate(spans)
+            }
+            marks = [*map(str.encode, runs[kind]), b""]
+            rest += [data[done : found.start()], *map(bytes.__add__, pieces, marks)]
+            done = stop
+    if not data.isascii() and _STAND_IN in data.decode():
         return data, {}
-    single = b"".join(p + mark.encode() for p, mark in zip(pieces, [*marks, ""], strict=True))
-    return data[:start] + single + data[stop:], frame.to_dict()
+    return b"".join([*rest, data[done:]]), runs
 
 
-def put_back(column: pl.Series, run: Run) -> pl.Series:
+def put_back(cells: list[str | None], run: Run) -> Column:
     """One cell an element, with the run in place of the first element, which stood for it."""
     if not run:
-        return column
-    length = max(map(len, run.values()))
-    lifted = run.get(column[0] or "", column.new_from_index(0, length))
-    return pl.concat([lifted.alias(column.name), column[1:]])
+        return pl.Series(cells, dtype=pl.String)
+    if (lifted := run.get(cells[0] or "")) is None:
+        length = max(map(len, run.values()))
+        return pl.Series(cells, dtype=pl.String).gather(np.arange(1 - length, len(cells)).clip(0))
+    rest = pl.Series(cells[1:], dtype=pl.String)
+    if lifted.has_nulls() or "" in cells:  # `Texts` cannot tell an empty value from none.
+        return pl.concat([lifted.cast(pl.String).fill_null(""), rest])
+    return chained([lifted, rest]) if len(rest) else lifted
 
 
 @kernel
-def _match(data: Array, at: int, template: Array, bounds: Int64s, cells: Array) -> tuple[int, int]:
-    """Copy out the values of whole elements, a tab before each and a line an element.
+def _match(data: Array, at: int, template: Array, bounds: Int64s, spans: Int64s) -> tuple[int, int]:
+    """Note the spans of the values of whole elements. Give where the last ends, and how many match.
 
-    Give where the last such element ends, and the size of the copy. A value that the parser would
-    change or refuse ends the run. No piece of the template is empty, so the copy fits.
+    A value that the parser would change or refuse ends the run, and so do the NULs after the data.
     """
-    size, stop, kept = 0, at, 0
+    stop, count = at, 0
     while True:
         for piece in range(len(bounds) - 1):
             if piece:
-                cells[size] = _TAB
-                size += 1
-                while at < len(data):
-                    byte = data[np.uint64(at)]
-                    if byte < _SPACE or byte in (_QUOTE, _AMPERSAND, _LESS, _GREATER):
-                        break
-                    cells[np.uint64(size)] = byte
-                    at, size = at + 1, size + 1
-            if at + bounds[piece + 1] - bounds[piece] > len(data):
-                return stop, kept
-            for k in range(bounds[piece], bounds[piece + 1]):
-                if data[np.uint64(at)] != template[np.uint64(k)]:
-                    return stop, kept
-                at += 1
-        cells[size] = _NEWLINE
-        size += 1
-        stop, kept = at, size
+                start = at
+                while _IN_VALUE[data[np.uint64(at)]]:
+                    at += 1
+                if at - start > MAX_SIZE:
+                    return stop, count
+                spans[piece - 1, count] = start << SIZE_BITS | at - start if at > start else 0
+            size = bounds[piece + 1] - bounds[piece]
+            for k in range(0, size, 8):
+                if first_bytes(
+                    load_word(data, at + k) ^ load_word(template, bounds[piece] + k), size - k
+                ):
+                    return stop, count
+            at += size
+        stop, count = at, count + 1

@@ -13,16 +13,15 @@ from netogeny.io.tables.cells import cells_of
 from netogeny.io.tables.edges import ISOLATED, graph_of
 from netogeny.io.tables.header import with_header
 from netogeny.io.tables.table import Table
-from netogeny.io.text import decode, whole
+from netogeny.io.text import as_utf8, whole
 
 
 def read_edgelist(data: bytes, options: Options, declared: str = " ") -> Graph:
-    text = decode(data)
-    del data  # Each form of a large file is let go once the next is made.
-    if re.match(r"\s*% (sym|asym|bip)", text):  # KONECT mixes spaces and tabs.
+    data = as_utf8(data)
+    if re.match(rb"\s*% (sym|asym|bip)", data):  # KONECT mixes spaces and tabs.
         options = replace(options, separator=options.separator or " ", header=False)
-    table = cells_of(text, options, declared, integers=True)
-    del text
+    table = cells_of(data, options, declared)
+    del data  # The table has its own copy.
     table = with_header(table, options)
     if not len(table):
         if ISOLATED not in "".join(table.comments.values()):

@@ -14,12 +14,12 @@ from netogeny.core.export import distinct_names, edge_columns, joined
 from netogeny.core.graph import Graph
 from netogeny.io.formats.declared import kind_of
 from netogeny.io.options import shown
-from netogeny.io.rows import Escape, Part, escaping, field, naming, rows_of, texts_of
-from netogeny.io.tables.cells import FORMULA
+from netogeny.io.strings.rows import Escape, Part, escaping, field, names_of, rows_of, texts_of
 from netogeny.io.tables.edges import ISOLATED
 from netogeny.io.tables.spelling import MISSING
 
 _IDS_A_LINE = 1000  # Isolated nodes in one comment, so that no line grows without end.
+_FORMULA = r"'*[=+\-@\t\r]"  # What a spreadsheet would run. Readers take the apostrophe off.
 _ENDS = ("source", "target")
 _TEXTS = (pl.String, pl.Categorical, pl.Enum)
 
@@ -90,7 +90,8 @@ def write_edgelist(graph: Graph, stream: BinaryIO) -> None:
 
 
 def _write_edges(graph: Graph, others: list[Any], stream: BinaryIO, separator: str) -> None:
-    source, target = map(naming(graph, quoting(separator)), graph.edges.T)
+    names = names_of(graph, quoting(separator))
+    source, target = (names[end] for end in graph.edges.T)
     stream.writelines(rows_of(source, separator, target, *_fields(others, separator), "\n"))
 
 
@@ -121,7 +122,7 @@ def quoting(separator: str) -> Escape:
     """Quote text that a reader could take for anything else, and disarm formulas."""
     spaces = r"\s" if separator == " " else r"^\s|\s$|[\t\n\r]"
     awkward = re.compile(rf'{spaces}|[,;|"\x1a]|^[#%{{\ufeff]').search
-    formula = re.compile(rf"(?!-\d+(\.\d+)?\Z){FORMULA}").match
+    formula = re.compile(rf"(?!-\d+(\.\d+)?\Z){_FORMULA}").match
 
     def spell(text: str) -> str:
         if "\0" in text:

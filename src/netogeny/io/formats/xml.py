@@ -18,6 +18,7 @@ from netogeny.io.assembly import require_attributes_fit
 from netogeny.io.formats.declared import declared_graph
 from netogeny.io.formats.runs import Run, lift, put_back
 from netogeny.io.options import Options, is_declined
+from netogeny.io.strings.texts import Column, as_series
 from netogeny.io.tables.spelling import as_array, dates, looks_like_dates, numbers
 
 MAX_DEPTH = 200
@@ -26,14 +27,6 @@ MAX_DEPTH = 200
 _REALS = ("float", "double", "bigdecimal")
 _STARTS = ("start", "startopen", "timestamp")
 _ARCS = ("true", "1", "directed")
-
-_ATTRIBUTES = rb'(?:\s+\w+="[^"<>]*")*+\s*'
-_CHILD = (
-    rb'<data key="[^"<>]*">[^"<>]*</data>|</?attvalues>'
-    rb'|<attvalue for="[^"<>]*" value="[^"<>]*"\s*(?:/>|></attvalue>)'
-)
-_ELEMENT = rb"<(node|edge)%b(?:/>|>(?:\s*+(?:%b))*+\s*</\1>)\s*" % (_ATTRIBUTES, _CHILD)
-_VALUE = rb'(\s(?:id|source|target|label|weight|start|value)="|<data[^>]*>)[^"<]*'
 
 
 @dataclass
@@ -54,16 +47,17 @@ class _Elements:
     values: dict[str, dict[int, str]] = field(default_factory=lambda: defaultdict(dict))
     run: Run = field(default_factory=dict)
 
-    def column(self, cells: list[str | None]) -> pl.Series:
-        return put_back(pl.Series("", cells, pl.String), self.run)
-
     def find_run(self, run: Run) -> bool:
         """Whether the run began at the first element, and not in a comment, say."""
         self.run = run
         return bool(self.tags) and not run.keys().isdisjoint(self.tags[0].values())
 
+    def cells(self, name: str) -> Column:
+        """Each element's value of an XML attribute."""
+        return put_back([tag.get(name) for tag in self.tags], self.run)
+
     def tag(self, name: str) -> pl.Series:
-        return self.column([tag.get(name) for tag in self.tags])
+        return as_series(self.cells(name))
 
     def attributes(self, what: str, own: dict[str, str]) -> dict[str, Array]:
         """Typed columns. `own` has the types of the XML attributes that count among them."""
@@ -74,7 +68,7 @@ class _Elements:
         for code in {**self.keys, **self.values}:
             key, given = self.keys.get(code, _Key(code)), self.values[code]
             cells = [given.get(row, key.default) for row in range(len(self.tags))]
-            found.append((key, self.column(cells)))
+            found.append((key, as_series(put_back(cells, self.run))))
         columns: dict[str, tuple[_Key, pl.Series]] = {}
         for key, column in found:
             if key.name in columns:  # NetworkX declares a name once for each type that it has.
@@ -115,12 +109,13 @@ def _arrivals(starts: pl.Series, options: Options) -> pl.Series:
     return found.set(starts == "", None)
 
 
-def _times(document: "_Document", ends: list[pl.Series], options: Options) -> tuple[Any, Any]:
+def _times(document: "_Document", options: Options) -> tuple[Any, Any]:
     """GEXF's births of nodes and times of edges. An edge with none arrives with its later end."""
     of_nodes, of_edges = document.nodes.starts(), document.edges.starts()
     if is_declined(options.time) or options.time or not (len(of_nodes) or len(of_edges)):
         return None, None
     ids, dated = document.nodes.tag("id"), len(of_nodes) > 0
+    ends = [document.edges.tag(name) for name in ("source", "target")]
     both = [of_nodes.extend_constant("", len(ids) - len(of_nodes))]
     both.append(of_edges.extend_constant("", len(ends[0]) - len(of_edges)))
     arrivals = _arrivals(pl.concat([each.alias("") for each in both]), options)
@@ -255,8 +250,8 @@ def _parsed_in_runs(data: bytes) -> _Document | None:
     """The same document as `_parsed` gives, where that is sure. Faults are left to it to place."""
     if re.search(rb"(?i)<!DOCTYPE|encoding\s*=\s*+[\"'](?!utf-8)", data[:2000]):
         return None
-    rest, runs = lift(data, rb"<%b\s", _ELEMENT, _VALUE)
     with suppress(ValueError):
+        rest, runs = lift(data)
         found = _parsed(rest) if runs else None
         if found and all(getattr(found, f"{kind}s").find_run(run) for kind, run in runs.items()):
             return found
@@ -273,20 +268,24 @@ def read_graphml(data: bytes, options: Options) -> Graph:
     flags = {tag.get("directed") or tag.get("type") or default for tag in edges.tags} or {default}
     directed = not flags.isdisjoint(_ARCS)
     of_nodes = nodes.attributes("node", {"label": "string"})
-    ids = nodes.tag("id")
-    if "label" in of_nodes and (of_nodes["label"] == ids.to_numpy()).all():
+    ids = nodes.cells("id")
+    if "label" in of_nodes and of_nodes["label"].tolist() == ids.to_list():
         del of_nodes["label"]
     if any("weight" in tag for tag in edges.tags):  # Gephi leaves out GEXF's default.
         for tag in edges.tags:
             tag.setdefault("weight", "1")
-    ends = [edges.tag("source"), edges.tag("target")]
+    ends = [edges.cells("source"), edges.cells("target")]
     of_edges = edges.attributes("edge", {"weight": "double", "label": "string"})
-    births, times = _times(document, ends, options)
+    births, times = _times(document, options)
     of_nodes |= {} if births is None else {BIRTH: births}
     if directed and not flags <= {*_ARCS} and options.directed is not False:
         kinds = edges.tag("directed").fill_null(edges.tag("type")).fill_null(default or "")
-        both_ways = (~kinds.is_in(_ARCS) & ends[0].ne_missing(ends[1])).to_numpy()
-        ends = [pl.concat([ends[k], ends[1 - k].filter(both_ways)]) for k in (0, 1)]
+        one, other = map(as_series, ends)
+        both_ways = (~kinds.is_in(_ARCS) & one.ne_missing(other)).to_numpy()
+        ends = [
+            pl.concat([one, other.filter(both_ways)]),
+            pl.concat([other, one.filter(both_ways)]),
+        ]
         of_edges = {k: np.append(v, v[both_ways]) for k, v in of_edges.items()}
         times = None if times is None else np.append(times, times[both_ways])
     notes = [*document.notes, *["Edges are in the order of their starts."] * (times is not None)]

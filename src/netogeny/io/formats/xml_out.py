@@ -9,7 +9,7 @@ from netogeny.core.export import edge_columns, node_columns
 from netogeny.core.graph import Graph
 from netogeny.core.types import Array
 from netogeny.io.formats.declared import kind_of
-from netogeny.io.rows import Part, escaping, field, naming, rows_of, texts_of
+from netogeny.io.strings.rows import Part, escaping, field, names_of, rows_of, texts_of
 
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
 _ENTITIES = str.maketrans(
@@ -35,7 +35,8 @@ def _field(values: Array, form: str, missing: str = "") -> list[Part]:
 
 def _elements(graph: Graph) -> list[tuple[str, list[Part], dict[str, Array]]]:
     """For nodes and then edges: the element, how it begins, and the attributes."""
-    name, source, target = map(naming(graph, _escape), (np.arange(graph.n_nodes), *graph.edges.T))
+    name = names_of(graph, _escape)
+    source, target = (name[end] for end in graph.edges.T)
     return [
         ("node", ['<node id="', name, '"'], node_columns(graph)),
         ("edge", ['<edge source="', source, '" target="', target, '"'], edge_columns(graph)),

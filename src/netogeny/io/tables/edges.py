@@ -9,21 +9,23 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
+from netogeny.core.edge_list import Labels
 from netogeny.core.export import TIME
 from netogeny.core.graph import Graph
 from netogeny.core.limits import require_graph_fits
 from netogeny.core.phrases import counted, listed
 from netogeny.core.types import Array
 from netogeny.io.assembly import as_columns, assemble, noted
-from netogeny.io.numbering import number_ids, plain_integers
 from netogeny.io.options import Options, is_declined, option, question, shown
+from netogeny.io.strings.numbering import number_ids
+from netogeny.io.strings.texts import Column, as_series, plain_integers
 from netogeny.io.tables.ends import find_ends, require_one_kind
 from netogeny.io.tables.ids import ids_of, likely_slip, require_only_edges
 from netogeny.io.tables.matrix import graph_of_matrix, is_matrix
 from netogeny.io.tables.names import CODES, WEIGHTS, words
 from netogeny.io.tables.spelling import holds_numbers, is_word, numbers, sample, typed
 from netogeny.io.tables.table import Table
-from netogeny.io.timing import find_times
+from netogeny.io.tables.timing import find_times
 
 ISOLATED = "# isolated:"
 """Begins a comment that lists nodes without edges, awkward ids as JSON strings."""
@@ -34,6 +36,8 @@ _LISTED_ID = r'"(?:[^"\\]|\\.)++"|\S+'
 def graph_of(table: Table, options: Options, *, as_text: bool = True) -> Graph:
     """Read a table as a matrix or as edges. With `as_text`, labels are strings whatever the ids."""
     require_graph_fits(0, len(table))
+    if table.untyped:
+        table = replace(table, columns=[*map(plain_integers, table.columns)])
     with table.shown_in_questions():
         if is_matrix(table, options):
             graph = graph_of_matrix(table, options, as_text=as_text)
@@ -53,7 +57,7 @@ def _graph_of_edges(table: Table, options: Options, as_text: bool) -> Graph:
     two_sided = options.bipartite or bool(konect and konect[1] == "bip")
     if options.bipartite is None and not konect:
         require_one_kind(table, (source, targets[0]), ends)
-    listings = " ".join(re.findall(f"(?m)^{ISOLATED}(.*)", comments)).replace("\0s", " ")
+    listings = " ".join(re.findall(f"(?m)^{ISOLATED}(.*)", comments))
     isolated = [json.loads(i) if i[0] == '"' else i for i in re.findall(_LISTED_ID, listings)]
     edges, labels, sides = _numbered(ends, alone, isolated, two_sided, as_text)
     if table.untyped and pl.String in (ends[0].dtype, ends[1].dtype):
@@ -132,30 +136,31 @@ def _without_counts(table: Table, options: Options) -> Table:
 
 
 def _numbered(
-    ends: list[pl.Series],
-    alone: list[pl.Series],
+    ends: list[Column],
+    alone: list[Column],
     isolated: list[str],
     two_sided: bool,
     as_text: bool,
-) -> tuple[Array, Array, Array | None]:
+) -> tuple[Array, Labels, Array | None]:
     """The edges, labels and sides. Each column's ids in `alone` are nodes without that edge."""
     if two_sided:
-        ([left], lefts), ([right], rights) = (
-            number_ids([pl.concat(ids)], as_text=as_text) for ids in zip(ends, alone, strict=True)
+        (left, lefts), (right, rights) = (
+            number_ids([pl.concat([*map(as_series, ids)])], as_text=as_text)
+            for ids in zip(ends, alone, strict=True)
         )
-        labels, size = np.concatenate([lefts, rights], dtype=object), len(ends[0])
-        edges = np.column_stack([left[:size], right[:size] + len(lefts)])
-        return edges, labels, np.arange(len(labels)) >= len(lefts)
-    more = filter(len, [*alone, plain_integers(pl.Series(isolated, dtype=pl.String))])
+        both = np.concatenate([lefts, rights], dtype=object)
+        edges = np.column_stack([left[0][: len(ends[0])], right[0][: len(ends[0])] + len(lefts)])
+        return edges, both, np.arange(len(both)) >= len(lefts)
+    more = [*filter(len, alone), *([plain_integers(pl.Series(isolated))] if isolated else [])]
     numbered, labels = number_ids([*ends, *more], as_text=as_text)
     return np.column_stack(numbered[:2]), labels, None
 
 
-def _stated_direction(table: Table, rest: dict[int, pl.Series], comments: str) -> bool | None:
+def _stated_direction(table: Table, rest: dict[int, Column], comments: str) -> bool | None:
     """What KONECT's or SNAP's first line says, or Gephi's Type column, which is then used up."""
     for place, cells in rest.items():
         if table.name(place).lower() == "type" and cells.dtype == pl.String:
-            kinds = {str(kind).lower() for kind in cells.unique().head(5)}
+            kinds = {str(kind).lower() for kind in as_series(cells).unique().head(5)}
             if kinds and kinds <= {"directed", "undirected"}:
                 if len(kinds) == 1:
                     del rest[place]
@@ -185,8 +190,11 @@ def _find_weight(table: Table, places: list[int], edges: Array, options: Options
     return zeroed[0] if len(zeroed) == 1 and _lists_every_pair(edges) else None
 
 
-def _counts_from_zero(cells: pl.Series) -> bool:
-    return cells[0] in ("0", 0) and cells.cast(pl.Int64, strict=False).fill_null(-1).is_sorted()
+def _counts_from_zero(cells: Column) -> bool:
+    return (
+        cells.head(1).to_list()[0] in ("0", 0)
+        and cells.cast(pl.Int64, strict=False).fill_null(-1).is_sorted()
+    )
 
 
 def _lists_every_pair(edges: Array) -> bool:
@@ -211,7 +219,7 @@ def _require_weights(table: Table, place: int, values: Array, edges: Array) -> N
 
 
 def _attributes(
-    table: Table, rest: dict[int, pl.Series], weight: int | None, time: int | None, options: Options
+    table: Table, rest: dict[int, Column], weight: int | None, time: int | None, options: Options
 ) -> dict[str, Array]:
     """The other columns by name. One called time or weight that is neither gets a ``_``."""
     found: dict[str, Array] = {}
@@ -235,11 +243,13 @@ def _attributes(
     return found
 
 
-def _dictionaries(cells: pl.Series) -> dict[str, Array] | None:
+def _dictionaries(cells: Column) -> dict[str, Array] | None:
     """The attributes in the column that NetworkX writes, which holds a dictionary an edge."""
-    if not len(cells) or not str(cells[0]).startswith(("{'", "{}")):
+    if not "".join(sample(cells.head(1), 1)).startswith(("{'", "{}")):
         return None
-    cells = cells.str.replace_all(r"np\.\w+\(([^()]*)\)", "$1")  # As NumPy prints numbers.
+    cells = as_series(cells).str.replace_all(
+        r"np\.\w+\(([^()]*)\)", "$1"
+    )  # As NumPy prints numbers.
     if not (weights := cells.str.extract(r"^\{'weight': ([-+.\de]+)\}$")).has_nulls():
         return {"weight": typed(weights, ".")}
     with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):

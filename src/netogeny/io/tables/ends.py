@@ -9,6 +9,8 @@ import polars as pl
 
 from netogeny.core.phrases import listed
 from netogeny.io.options import Options, option, question
+from netogeny.io.strings.numbering import number_integers, number_texts
+from netogeny.io.strings.texts import Column, Texts, as_series
 from netogeny.io.tables.names import THINGS, TIMES, WEIGHTS, named_ends, words
 from netogeny.io.tables.spelling import MISSING, is_fraction, is_value, looks_like_dates, sample
 from netogeny.io.tables.table import Table
@@ -69,13 +71,18 @@ def _may_hold_ids(table: Table, place: int) -> bool:
     if looks_like_dates(cells) or is_fraction(cells):
         return False
     if table.names is None:  # In a list of contacts, the Unix time comes first.
-        times, after = (c.head(50).cast(pl.Float64, strict=False) for c in table.columns[:2])
-        timed = len(times) > 2 and times.is_between(1e9, 2.2e9).fill_null(False).all()
-        return not (place == 0 and timed and times.is_sorted() and not (after > 1e7).any())
-    serial = " ".join(name) in _SERIALS and place == 0 and cells.is_unique().all()
+        return place > 0 or not _begins_with_times(table)
+    serial = " ".join(name) in _SERIALS and place == 0 and as_series(cells).is_unique().all()
     numeric = all(map(is_value, sample(cells, 5)))
     measured = numeric and (not TIMES.isdisjoint(name) or " ".join(name) in WEIGHTS)
     return not (serial or measured or (place == 0 and name in ([], ["unnamed", "0"])))
+
+
+def _begins_with_times(table: Table) -> bool:
+    """Whether rising Unix times, from 2001 to 2039, stand before far smaller numbers or words."""
+    times, after = (c.head(50).cast(pl.Float64, strict=False) for c in table.columns[:2])
+    timed = len(times) > 2 and all(1e9 <= (time or 0) <= 2.2e9 for time in times.to_list())
+    return timed and times.is_sorted() and not (after > 1e7).any()
 
 
 def _may_be_ends(table: Table, pair: Pair, able: list[int]) -> bool:
@@ -131,7 +138,7 @@ def _further_targets(
 ) -> tuple[str, dict[str, dict[str, Any]]] | None:
     """The question to ask where more than two columns may hold nodes, as lists of friends do."""
     later = [k for k in range(pair[1] + 1, len(table.columns)) if table.columns[k].count()]
-    rest = [k for k in later if not str(table.columns[k][0]).startswith("{")]
+    rest = [k for k in later if not sample(table.columns[k], 1)[0].startswith("{")]
     if table.names is None and rest and table.widths is not None:
         widths = table.widths
         ragged = widths.min() < widths.max() and _may_hold_ids(
@@ -169,19 +176,26 @@ class _Columns:
     def __init__(self, table: Table) -> None:
         self.table = table
         self.cells, self.ids = cache(self._cells), cache(self._ids)
-        self.shared = cache(self._shared)
+        self.shared, self.is_worded = cache(self._shared), cache(self._is_worded)
 
     def _cells(self, place: int) -> pl.Series:
-        cells = self.table.columns[place]
-        if cells.dtype == pl.Object or cells.dtype.is_nested():
-            return pl.Series(map(str, cells))
-        if self.is_worded(place):
-            return cells.cast(pl.String)
-        return cells.cast(pl.String if cells.dtype.is_temporal() else pl.Float64, strict=False)
+        return self._comparable(self.table.columns[place], place)
 
     def _ids(self, place: int) -> pl.Series:
-        ids = self.cells(place).drop_nulls().unique()
+        cells = self.table.columns[place].drop_nulls()
+        if isinstance(cells, Texts):  # Numbering finds the distinct ids sooner than Polars does.
+            cells = number_texts([cells])[1]
+        elif cells.dtype == pl.Int64:
+            cells = pl.Series(number_integers([cells.to_numpy()])[1])
+        ids = self._comparable(cells, place).drop_nulls().unique()
         return ids.filter(~ids.is_in(MISSING)) if ids.dtype == pl.String else ids
+
+    def _comparable(self, cells: Column, place: int) -> pl.Series:
+        """Cells of the column at `place` as text or as real numbers."""
+        if cells.dtype == pl.Object or cells.dtype.is_nested():
+            return pl.Series(map(str, cells))
+        worded = self.is_worded(place) or cells.dtype.is_temporal()
+        return cells.cast(pl.String if worded else pl.Float64, strict=False)
 
     def _shared(self, pair: Pair) -> tuple[float, int]:
         """The share of their ids that two columns have in common, and the number."""
@@ -192,7 +206,7 @@ class _Columns:
     def count(self, place: int) -> int:
         return len(self.ids(place))
 
-    def is_worded(self, place: int) -> bool:
+    def _is_worded(self, place: int) -> bool:
         head = [cell for cell in sample(self.table.columns[place], 50) if cell not in MISSING]
         return pl.Series(head, dtype=pl.String).cast(pl.Float64, strict=False).has_nulls()
 
@@ -246,17 +260,19 @@ class _Columns:
         return many >= count / 2 and (theirs > 1.5 * share or cleaner)
 
 
-def require_one_kind(table: Table, places: Pair, ends: list[pl.Series]) -> None:
+def require_one_kind(table: Table, places: Pair, cells: list[Column]) -> None:
     """Ask where two columns may number different things from the same start, as ratings do."""
-    if not all(end.dtype.is_integer() for end in ends) or not len(table):
+    if not all(end.dtype.is_integer() for end in cells) or not len(table):
         return
+    ends = [*map(as_series, cells)]
     names = [{*words(table.name(k))} - {"id"} for k in places]
     (low, high), (start, stop) = ((int(end.min()), int(end.max())) for end in ends)  # type: ignore[arg-type]
     if max(low, start) > min(high, stop) or places in named_ends(table.names or []):
         return
     suspect = not THINGS.isdisjoint(names[0] ^ names[1])
     if not suspect and low == start and abs(high - stop) > 2 + max(high, stop) / 10:
-        filled = (end.n_unique() > 0.9 * (int(end.max()) - low + 1) for end in ends)  # type: ignore[arg-type]
+        tops = zip(ends, (high, stop), strict=True)
+        filled = (end.n_unique() > 0.9 * (top - low + 1) for end, top in tops)
         suspect = bool(table.names or (ends[0] == ends[1]).any()) and all(filled)
     if suspect and ends[0].is_in(ends[1].implode()).any():
         raise question(

@@ -9,6 +9,8 @@ import polars as pl
 
 from netogeny.core.phrases import counted
 from netogeny.io.options import Options, shown
+from netogeny.io.strings.lines import as_index
+from netogeny.io.strings.texts import as_series, filled, rows_with
 from netogeny.io.tables.names import NOUNS, named_ends, words
 from netogeny.io.tables.spelling import MISSING, is_value, is_word, typed
 from netogeny.io.tables.table import Table
@@ -16,7 +18,8 @@ from netogeny.io.tables.table import Table
 Row = list[str]
 
 _MOST_TITLES = 20  # The rows that may stand above a table, or below it, without an option.
-_RULE = r"^[-+|:= ]*(---|===)[-+|:= ]*$"  # Under a header, as databases and Markdown draw it.
+# The line under a header, as databases and Markdown draw it, or Excel's line with the separator.
+_RULE = re.compile(r"[-+|:= ]*(---|===)[-+|:= ]*$|sep=.?$")
 _TOTAL = re.compile(r"(?i)(grand )?(totals?|sum|summe|gesamt|count):?")
 
 
@@ -41,13 +44,13 @@ def with_header(table: Table, options: Options, *, of_values: bool = False) -> T
         table = replace(table, notes=(*table.notes, note))
     if named:
         names = rows[top]
-        again = pl.Series([True])
-        for cells, name in zip(table.columns, names, strict=True):
-            again = again & cells.cast(pl.String).eq_missing(name or None) if again.any() else again
+        again = rows_with(table.columns[0], names[0])
+        for cells, name in zip(table.columns[1:], names[1:], strict=True):
+            again = again[rows_with(cells[again], name)] if len(again) else again
         # These are files joined end to end, but in a list of ids the name may be one of them.
-        if again.any() and not (options.header and len(names) == 1):
-            note = f"Skipped {counted(int(again.sum()), 'repeat')} of the header."
-            table = table.part(np.flatnonzero(~again), note)
+        if len(again) and not (options.header and len(names) == 1):
+            note = f"Skipped {counted(len(again), 'repeat')} of the header."
+            table = table.part(np.delete(np.arange(len(table)), again), note)
     table = _without_footer(table, options, of_values)
     names = names and _over_row_names(table, names)
     used = [k for k, c in enumerate(table.columns) if c.count() or (names and names[k])]
@@ -66,11 +69,11 @@ def _filled(table: Table, options: Options) -> Table:
         return table
     keep = table.lines > (options.skip_lines or 0)
     if all(cells.has_nulls() for cells in table.columns):
-        keep &= np.logical_or.reduce([cells.is_not_null().to_numpy() for cells in table.columns])
+        keep &= np.logical_or.reduce([*map(filled, table.columns)])
     for k, row in enumerate(table.rows(_MOST_TITLES)):
-        keep[k] &= not re.match(f"{_RULE}|sep=.?$", "".join(row))
-    top = int(keep.argmax())  # Usually only comments at the top go, and a slice copies nothing.
-    return table.part(slice(top, None) if keep[top:].all() else np.flatnonzero(keep))
+        if _RULE.match("".join(row)):
+            keep[k] = False
+    return table.part(as_index(keep))
 
 
 def _commented_header(table: Table, rows: list[Row]) -> Row | None:
@@ -80,8 +83,9 @@ def _commented_header(table: Table, rows: list[Row]) -> Row | None:
         return None
     if rows and _is_named(rows[0], rows[1:]) and not remark.startswith("source target"):
         return None
-    for fields in (remark.split(table.separator), remark.split()):
-        names = [re.sub('^"(.*)"$', r"\1", name.strip()).replace("\0s", " ") for name in fields]
+    spaced = re.findall(r'"[^"]*"(?!\S)|\S+', remark)
+    for fields in (remark.split(table.separator), spaced)[table.separator == " " :]:
+        names = [re.sub('^"(.*)"$', r"\1", name.strip()) for name in fields]
         fits = max(map(_width, rows), default=2) <= len(names) <= len(table.columns)
         if fits and (names[:2] == ["source", "target"] or _is_named(names, rows)):
             return names + [""] * (len(table.columns) - len(names))
@@ -187,6 +191,7 @@ def _over_row_names(table: Table, names: Row) -> Row:
     width, first = _width(names), table.columns[0]
     if not len(table) or width >= len(names) or not names[0] or table.columns[width].has_nulls():
         return names
+    first = as_series(first)
     serial = first.cast(pl.Int64, strict=False)
     rising = len(table) > 3 and not serial.has_nulls() and serial.is_sorted()
     ids = [{*cells.head(1000)} for cells in table.columns[1:3]]
@@ -206,19 +211,20 @@ def _without_footer(table: Table, options: Options, of_values: bool) -> Table:
         return table
     rest = len(table) - count
     said = shown(" ".join(filter(None, table.part(slice(rest, None)).rows(1)[0])))
-    return table.part(slice(rest), f"Left out the end, from {table.where(rest)}: {said}.")
+    note = f"Left out the end, from {table.where(rest)}: {said}."
+    return replace(table.part(slice(rest), note), footer=count)
 
 
 def _is_footer(table: Table, of_values: bool) -> bool:
     """Whether the last row is a lone sentence, or a total that lacks an end or adds up."""
-    last = [str(cells[-1] or "") for cells in table.columns]
+    [last] = table.part(slice(-1, None)).rows(1)
     said = [cell for cell in last if cell and not is_value(cell)]
     if re.fullmatch(r"\(\d+ ?rows?\)|\x1a", "".join(last)):
         return True
     lone = len(last) > 1 and said == [last[0]] and _width(last) == 1 and " " in last[0]
     if not lone and (len(said) != 1 or not _TOTAL.fullmatch(said[0])):
         return False
-    if sum((cells == said[0]).sum() for cells in table.columns[:2]) > 1:
+    if sum(len(rows_with(cells, said[0])) for cells in table.columns[:2]) > 1:
         return False
     if lone or of_values or not all(last[:2]):
         return True

@@ -1,15 +1,18 @@
 """The cells of the end columns as ids, and the questions that single rows raise."""
 
 import re
+import unicodedata
+from typing import Any
 
 import numpy as np
 import polars as pl
 
+from netogeny.core.edge_list import Labels
 from netogeny.core.phrases import counted, listed
 from netogeny.core.types import Array
-from netogeny.io.numbering import plain_integers
 from netogeny.io.options import SEPARATORS, Options, is_declined, option, question, shown
-from netogeny.io.tables.spelling import MISSING, first, is_value, is_word, sample
+from netogeny.io.strings.texts import Column, as_series, filled, plain_integers, rows_with
+from netogeny.io.tables.spelling import MISSING, is_value, is_word, sample
 from netogeny.io.tables.table import Table
 
 _ROWS_JUDGED = 100  # Enough to show what kind of ids a column holds.
@@ -18,7 +21,7 @@ _GAPS = (*MISSING, "#DIV/0!", "#REF!", "#VALUE!", "#NAME?")
 
 def ids_of(
     table: Table, source: int, targets: list[int], options: Options
-) -> tuple[Table, list[pl.Series], list[pl.Series]]:
+) -> tuple[Table, list[Column], list[Column]]:
     """Give a table with a row for each edge, its two ends, and each end's ids in other rows."""
     if options.source is None:
         _require_named_fields(table)
@@ -30,45 +33,63 @@ def ids_of(
         table, ends = _one_target_a_row(table, ends, mark)
     if not (ends[0].has_nulls() or ends[1].has_nulls()):
         return table, ends, [end[:0] for end in ends]
-    gaps = ends[0].is_null() | ends[1].is_null()
+    whole = filled(ends[0]) & filled(ends[1])
     expected = several and not ends[0].has_nulls()  # Some lists are shorter than others.
     if not (expected or options.skip_missing):
-        row = first(gaps) or 0
-        name, place = ("source", source) if ends[0][row] is None else ("target", targets[0])
-        cause = f"{table.where(row)}: the {name} is missing"
-        readings = {"such a row is no edge, and its other end is a node": {"skip_missing": True}}
-        if isinstance(cell := table.columns[place][row], str):
-            cause += f" ({cell})"
-            readings[f"{cell} is a node"] = {"skip_missing": False}
-        raise question(cause, readings)
-    notes = [] if expected else [f"{counted(int(gaps.sum()), 'row')} lacked an end."]
-    alone = [end.filter(gaps).drop_nulls() for end in ends]
-    return table.part(np.flatnonzero(~gaps), *notes), [end.filter(~gaps) for end in ends], alone
+        row = int(whole.argmin())
+        name, place = ("target", targets[0]) if filled(ends[0])[row] else ("source", source)
+        raise _missing_end(table, row, name, place)
+    notes = [] if expected else [f"{counted(int((~whole).sum()), 'row')} lacked an end."]
+    rows, others = np.flatnonzero(whole), np.flatnonzero(~whole)
+    alone = [end[others].drop_nulls() for end in ends]
+    return table.part(rows, *notes), [end[rows] for end in ends], alone
 
 
-def _agreeing(ends: list[pl.Series], table: Table, options: Options) -> list[pl.Series]:
+def _missing_end(table: Table, row: int, name: str, place: int) -> ValueError:
+    cause = f"{table.where(row)}: the {name} is missing"
+    readings: dict[str, dict[str, Any]] = {
+        "such a row is no edge, and its other end is a node": {"skip_missing": True}
+    }
+    if isinstance(cell := table.columns[place][row : row + 1].to_list()[0], str):
+        cause += f" ({cell})"
+        readings[f"{cell} is a node"] = {"skip_missing": False}
+    elif table.untyped and row == 0 and not table.names:
+        readings["it is a title"] = {"skip_lines": int(table.lines[0])}
+        readings["it is a header"] = {"header": True}
+    elif table.untyped and row == len(table) - 1:
+        readings["it is a note"] = {"footer": table.footer + 1}
+    return question(cause, readings)
+
+
+def _agreeing(ends: list[Column], table: Table, options: Options) -> list[Column]:
     """Spell the ids of all the columns alike, and null an NA that is only ever a target."""
     if all(end.dtype.is_numeric() for end in ends):
         real = any(end.dtype.is_float() for end in ends)  # Or 1 and 1.0 would be spelled apart.
         return [end.cast(pl.Float64) for end in ends] if real else ends
     if any(end.dtype.is_integer() for end in ends) and len(table) > 2:
         # A column that once had a gap comes out of pandas as 2.0, while the other still has 2.
-        padded = [end.dtype == pl.String and end.str.ends_with(".0").all() for end in ends]
+        padded = [_all_end_with(end, ".0") for end in ends]
         return [
-            plain_integers(end.str.strip_suffix(".0")) if has_zeros else end
+            plain_integers(as_series(end).str.strip_suffix(".0")) if has_zeros else end
             for end, has_zeros in zip(ends, padded, strict=True)
         ]
     bare = table.untyped and not table.quoted and {end.dtype for end in ends} == {pl.String}
     codes = all(len(cell) <= 2 for cell in sample(ends[0], _ROWS_JUDGED))  # NA is Namibia.
     gaps = bare and not codes and options.skip_missing is not False
-    if gaps and any((end == "NA").any() for end in ends[1:]) and "NA" not in ends[0]:
-        return [ends[0], *(end.replace("NA", None) for end in ends[1:])]
+    if gaps and any(len(rows_with(end, "NA")) for end in ends[1:]):
+        sources, *targets = map(as_series, ends)
+        return ends if "NA" in sources else [sources, *(t.replace("NA", None) for t in targets)]
     return ends
 
 
+def _all_end_with(cells: Column, suffix: str) -> bool:
+    likely = cells.dtype == pl.String and all(cell.endswith(suffix) for cell in sample(cells, 1))
+    return likely and as_series(cells).str.ends_with(suffix).all()
+
+
 def _one_target_a_row(
-    table: Table, ends: list[pl.Series], mark: str | None
-) -> tuple[Table, list[pl.Series]]:
+    table: Table, ends: list[Column], mark: str | None
+) -> tuple[Table, list[Column]]:
     """Repeat each row for every column of targets, and every target that `mark` parts in one."""
     kind = ends[0].dtype if len({end.dtype for end in ends}) == 1 else pl.String
     order = np.arange(len(table) * (len(ends) - 1)).reshape(len(ends) - 1, len(table)).T.ravel()
@@ -86,20 +107,21 @@ def _is_ours(table: Table) -> bool:
     return any(text.startswith("# source target") for text in table.comments.values())
 
 
-def _ids(table: Table, place: int, options: Options) -> pl.Series:
+def _ids(table: Table, place: int, options: Options) -> Column:
     """A column as text or integers, with null for a missing id."""
     cells = table.columns[place]
     if cells.dtype.is_nested():
         raise ValueError(f"{table.title(place)} must hold ids; got {cells.dtype}")
     if cells.dtype.is_float():
-        cells = cells.fill_nan(None)
+        cells = as_series(cells).fill_nan(None)
         return cells.cast(pl.Int64) if ((cells % 1 == 0) & (cells.abs() <= 2**53)).all() else cells
-    if not table.untyped or (cells := plain_integers(cells)).dtype.is_integer():
+    if not table.untyped or cells.dtype.is_integer():
         return cells
     head = [cell for cell in sample(cells, _ROWS_JUDGED) if cell not in _GAPS]
     numeric = len(head) > 1 and all(map(is_value, head))
     if numeric and place not in table.quoted and options.skip_missing is not False:
-        return cells.set(cells.is_in(_GAPS).fill_null(False), None)  # NA among numbers.
+        texts = as_series(cells)  # NA among numbers is a gap.
+        return texts.set(texts.is_in(_GAPS).fill_null(False), None)
     return cells
 
 
@@ -107,7 +129,7 @@ def _require_named_fields(table: Table) -> None:
     """Refuse a few rows that are longer than the header, as an id with a separator makes them."""
     extra = table.columns[-1]
     if table.names and table.widths is not None and not table.names[-1] and extra.has_nulls():
-        row, sizes = first(extra.is_not_null()) or 0, table.widths
+        row, sizes = int(filled(extra).argmax()), table.widths
         if sizes[row] > sizes.min():
             raise ValueError(
                 f"{table.where(row)}: rows have {sizes.min()} or {sizes[row]} fields (an unquoted "
@@ -116,11 +138,13 @@ def _require_named_fields(table: Table) -> None:
             )
 
 
-def _require_single_ids(table: Table, ends: list[pl.Series], target: int) -> None:
+def _require_single_ids(table: Table, ends: list[Column], target: int) -> None:
     """Ask where ids hold punctuation that may part fields, or list several targets."""
     if ends[0].dtype != pl.String and ends[1].dtype != pl.String:
         return
     texts = ["\0".join(sample(end, 10 * _ROWS_JUDGED)) for end in ends]
+    if not any(mark in text for text in texts for mark in (*SEPARATORS.values(), ":")):
+        return
     ones, others = (re.sub(r"\([^\0]*\)", "x", text).split("\0") for text in texts)
     if all(re.fullmatch(r"\(\w+,", cell) for cell in ones):
         raise ValueError("ids such as (0, 1) hold separators, so they need quotes")
@@ -150,17 +174,21 @@ def _require_single_ids(table: Table, ends: list[pl.Series], target: int) -> Non
             )
 
 
-def likely_slip(labels: Array) -> str:
+def likely_slip(labels: Labels) -> str:
     """A sentence on the first ids that differ only in how they are typed, if any do."""
-    names = pl.Series(labels[: 20 * _ROWS_JUDGED].tolist(), dtype=pl.String)
-    plain = names.str.normalize("NFKC").str.to_lowercase().str.strip_chars(" .")
-    if (row := first(~plain.is_first_distinct() & names.is_first_distinct())) is None:
+    names = [*dict.fromkeys(labels[: 20 * _ROWS_JUDGED].tolist())]
+    text = unicodedata.normalize("NFKC", "\0".join(names)).lower()
+    plain = [name.strip(" .") for name in text.split("\0")]
+    if len({*plain}) == len(plain):
         return ""
-    pair = listed([*map(shown, names.filter(plain == plain[row]).unique(maintain_order=True)[:2])])
+    seen: dict[str, str] = {}
+    earlier = map(seen.setdefault, plain, names)
+    twins = next(pair for pair in zip(earlier, names, strict=True) if pair[0] != pair[1])
+    pair = listed([*map(shown, twins)])
     return f" Ids that differ only in case or spacing are different nodes, such as {pair}."
 
 
-def require_only_edges(table: Table, edges: Array, labels: Array, options: Options) -> None:
+def require_only_edges(table: Table, edges: Array, labels: Labels, options: Options) -> None:
     """Ask about a first row, last row or comment that may have been taken for what it is not."""
     if _is_ours(table):
         return
@@ -172,20 +200,20 @@ def require_only_edges(table: Table, edges: Array, labels: Array, options: Optio
         _require_last_edge(table, edges, labels)
 
 
-def _require_comments(table: Table, labels: Array) -> None:
+def _require_comments(table: Table, labels: Labels) -> None:
     for line, text in table.comments.items():
         fields = text.split(table.separator)
         alike = re.match(r"[#%][^\W\d]", text) and len(fields) == len(table.columns)
-        if alike and is_word(fields[1]) and fields[1].strip() in labels:
+        if alike and is_word(fields[1]) and fields[1].strip() in labels.tolist():
             raise question(
                 f"line {line} could be a comment or a row whose id begins with {text[0]}",
                 {"it is a comment": {"comments": "#%"}, "it is a row": {"comments": ""}},
             )
 
 
-def _require_first_edge(table: Table, edges: Array, labels: Array) -> None:
+def _require_first_edge(table: Table, edges: Array, labels: Labels) -> None:
     """Ask about a first row of words that appear nowhere else, as a header's would not."""
-    some = labels[edges[:4]].ravel().tolist()
+    some = labels[edges[:4].ravel()].tolist()
     # Where ids all have digits, or all one length, a first row that does too is an edge.
     alike = all(re.search(r"\d", label) for label in some) or len({*map(len, some)}) == 1
     if alike or not all(map(is_word, some[:2])):
@@ -199,9 +227,10 @@ def _require_first_edge(table: Table, edges: Array, labels: Array) -> None:
         )
 
 
-def _require_last_edge(table: Table, edges: Array, labels: Array) -> None:
+def _require_last_edge(table: Table, edges: Array, labels: Labels) -> None:
     """Ask about a last row with a new word that stands apart, or has ids of another kind."""
-    above, last = labels[edges[:-1][:_ROWS_JUDGED]].T.tolist(), labels[edges[-1]].tolist()
+    above = [labels[end].tolist() for end in edges[:-1][:_ROWS_JUDGED].T]
+    last = labels[edges[-1]].tolist()
     apart = table.lines[-1] - table.lines[-2] > 1 == table.lines[-2] - table.lines[-3]
     unlike = any(all(is_value(cell) != is_value(last[k]) for cell in above[k]) for k in (0, 1))
     new = edges[-1, :1] if is_word(last[0]) and not apart else edges[-1]

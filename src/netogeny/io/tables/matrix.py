@@ -11,6 +11,7 @@ from netogeny.core.phrases import listed
 from netogeny.core.types import Array
 from netogeny.io.assembly import graph_of_dense, noted
 from netogeny.io.options import Options, question, shown
+from netogeny.io.strings.texts import Column, as_series, filled
 from netogeny.io.tables.names import TIMES, WEIGHTS, named_ends, words
 from netogeny.io.tables.spelling import (
     MISSING,
@@ -57,7 +58,7 @@ def is_matrix(table: Table, options: Options) -> bool:
     return verdict
 
 
-def _by_values(table: Table, label: int | None, body: list[pl.Series], texts: int) -> bool | None:
+def _by_values(table: Table, label: int | None, body: list[Column], texts: int) -> bool | None:
     """Whether the numbers are those of a matrix, or None if they could be either."""
     size, heads = len(table), [cells.head(_ROWS_JUDGED) for cells in body]
     values = np.column_stack([*map(_floats, heads)])
@@ -75,7 +76,7 @@ def _by_values(table: Table, label: int | None, body: list[pl.Series], texts: in
     worded = label is not None and not holds_numbers(table.columns[label])
     if worded and table.names and not table.name(label or 0) and (sparse or not texts):
         return True  # Names down the side, under an empty corner.
-    gaps = np.column_stack([cells.is_null() for cells in heads])
+    gaps = np.column_stack([~filled(cells) for cells in heads])
     if gaps.any() and (gaps[:, 1:] >= gaps[:, :-1]).all():
         return False  # Rows that only end early list neighbours.
     if worded and len(body) > 2 and not texts and (sparse or label == 0):
@@ -84,18 +85,18 @@ def _by_values(table: Table, label: int | None, body: list[pl.Series], texts: in
     return None if binary or (sparse and len(body) > 3) or size == len(body) > 5 else False
 
 
-def _floats(cells: pl.Series) -> Array:
-    text = cells.str.replace(",", ".") if cells.dtype == pl.String else cells
+def _floats(cells: Column) -> Array:
+    text = as_series(cells).str.replace(",", ".") if cells.dtype == pl.String else cells
     return text.cast(pl.Float64, strict=False).fill_nan(0).fill_null(0).to_numpy()
 
 
-def _layout(table: Table) -> tuple[int | None, dict[int, pl.Series]]:
+def _layout(table: Table) -> tuple[int | None, dict[int, Column]]:
     """The column that names the rows, and those of values: not of other text, nor of totals."""
     body, texts = {}, []
     for place, cells in enumerate(table.columns):
         head = {*map(str.lower, sample(cells, 50))} if cells.dtype == pl.String else set()
         if head & _MARKS.keys() and not any(map(is_word, head - _MARKS.keys())):
-            cells = cells.str.to_lowercase().replace(_MARKS)
+            cells = as_series(cells).str.to_lowercase().replace(_MARKS)
         numeric = any(map(is_number, head)) or (cells.dtype == pl.String and head <= _GAPS)
         if not (numeric or holds_numbers(cells)):
             texts.append(place)
@@ -105,14 +106,22 @@ def _layout(table: Table) -> tuple[int | None, dict[int, pl.Series]]:
     if table.names and words(table.name(0)) in ([], ["id"]):
         label = 0
     elif 0 in body:  # Numbers name the rows if they count them, or stand before a square.
-        counting = (body[0].head(50).cast(pl.Int64, strict=False).diff()[1:] == 1).all()
         extra = len(body) == len(table) + 1 > 4 - bool(table.names)
-        serial = table.names and counting and not texts
+        serial = table.names and not texts and _counts_up(body[0])
         if extra or serial or any(map(is_word, sample(body[0], 50))):
-            label = 0 if first.is_unique().all() else None
+            label = 0 if _all_differ(first) else None
     if label in texts and table.columns[label].dtype == pl.String:
-        label = label if table.columns[label].is_unique().all() else None
+        label = label if _all_differ(table.columns[label]) else None
     return label, {place: cells for place, cells in body.items() if place != label}
+
+
+def _counts_up(cells: Column) -> bool:
+    return (cells.head(50).cast(pl.Int64, strict=False).diff()[1:] == 1).all()
+
+
+def _all_differ(cells: Column) -> bool:
+    head = cells.head(50).to_list()  # In a list of edges, these mostly settle it.
+    return len({*head}) == len(head) and as_series(cells).is_unique().all()
 
 
 def _key(name: Any) -> str:

@@ -10,6 +10,7 @@ from netogeny.core.graph import Graph
 from netogeny.core.phrases import counted
 from netogeny.io.assembly import assemble, noted
 from netogeny.io.options import Options, shown
+from netogeny.io.strings.texts import as_series
 from netogeny.io.tables.spelling import as_array, first
 from netogeny.io.tables.table import Table
 
@@ -50,7 +51,7 @@ def with_nodes(graph: Graph, table: Table, options: Options) -> Graph:
     for place, cells in enumerate(table.columns):
         if place != key and (table.names is None or table.names[place]):
             name = table.name(place) or f"column {place + 1}"
-            columns[name] = table.values(cells.gather(rows), options)
+            columns[name] = table.values(as_series(cells).gather(rows), options)
     note = f"Node attributes were joined on {table.title(key)}"
     if len(added):
         note += f", which adds {counted(len(added), 'node')} without edges"

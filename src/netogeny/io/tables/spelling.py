@@ -9,6 +9,7 @@ import polars as pl
 
 from netogeny.core.types import Array
 from netogeny.io.options import question, shown
+from netogeny.io.strings.texts import Column, as_series, plain_integers
 
 Where = Callable[[int], str]
 """Names a row for a message, as in "line 7"."""
@@ -44,9 +45,9 @@ def first(mask: pl.Series) -> int | None:
     return int(mask.arg_true()[0]) if mask.any() else None
 
 
-def sample(cells: pl.Series, rows: int) -> list[str]:
+def sample(cells: Column, rows: int) -> list[str]:
     """The first cells that are not null, as text. Judging them in Python is quickest."""
-    head = (cells.drop_nulls() if cells.has_nulls() else cells).head(rows).to_list()
+    head = (cells.drop_nulls() if cells.head(rows).has_nulls() else cells).head(rows).to_list()
     return head if cells.dtype == pl.String else [*map(str, head)]
 
 
@@ -66,7 +67,7 @@ def is_word(cell: str) -> bool:
     )
 
 
-def holds_numbers(cells: pl.Series) -> bool:
+def holds_numbers(cells: Column) -> bool:
     """Whether most of the first cells that are filled are numbers."""
     if cells.dtype != pl.String:
         return cells.dtype.is_numeric() or cells.dtype == pl.Boolean
@@ -74,9 +75,11 @@ def holds_numbers(cells: pl.Series) -> bool:
     return 3 * sum(is_number(cell) or cell in _SPECIAL for cell in head) >= 2 * len(head) > 0
 
 
-def is_fraction(cells: pl.Series) -> bool:
+def is_fraction(cells: Column) -> bool:
     """Whether a column holds numbers, and some of the first are not whole."""
-    return holds_numbers(cells) and any(map(_FRACTION.fullmatch, sample(cells, 200)))
+    if cells.dtype.is_integer() or not holds_numbers(cells):
+        return False
+    return any(map(_FRACTION.fullmatch, sample(cells, 200)))
 
 
 def present(cells: pl.Series) -> pl.Series:
@@ -85,19 +88,19 @@ def present(cells: pl.Series) -> pl.Series:
 
 
 def numbers(
-    cells: pl.Series, where: Where, decimal: str | None = None, separator: str | None = None
+    cells: Column, where: Where, decimal: str | None = None, separator: str | None = None
 ) -> pl.Series:
     """Read numbers, with a decimal point or comma and any grouping of thousands.
 
     Points may group thousands if three digits follow every one, and either other numbers have no
     point or the `separator` is the semicolon that goes with decimal commas.
     """
-    if cells.dtype != pl.String:
+    if (cells := plain_integers(cells)).dtype != pl.String:
         if not holds_numbers(cells):
             raise ValueError(f"{shown(cells.name)} holds {cells.dtype}, not numbers")
         exact = cells.dtype.is_integer() or cells.dtype == pl.Boolean
         return cells.cast(pl.Int64 if exact else pl.Float64)
-    head = sample(cells, 20)
+    head, cells = sample(cells, 20), as_series(cells)
     grouped = (
         decimal is None
         and all(map(re.compile(_THOUSANDS).match, head))
@@ -188,7 +191,7 @@ def _moment(order: str) -> pl.Expr:
     return pl.when((h <= 24) & (m < 60) & (s < 61)).then(moment)
 
 
-def looks_like_dates(cells: pl.Series) -> bool:
+def looks_like_dates(cells: Column) -> bool:
     """Whether most of the first cells are dates. ``1.5`` is a number."""
     if cells.dtype != pl.String:
         return cells.dtype in (pl.Date, pl.Datetime)
@@ -196,11 +199,12 @@ def looks_like_dates(cells: pl.Series) -> bool:
     return 2 * sum(not _GROUPED.fullmatch(c) for c in filter(_DATE.match, head)) > len(head)
 
 
-def typed(cells: pl.Series, decimal: str | None = None, separator: str | None = None) -> Array:
+def typed(cells: Column, decimal: str | None = None, separator: str | None = None) -> Array:
     """An attribute as numbers or truth values if all of it is, else as it stands.
 
     Codes such as ``007``, and integers too long for a float, stay text.
     """
+    cells = as_series(cells)
     if cells.dtype == pl.String:
         with suppress(ValueError):
             if any(map(_WORDS.match, sample(cells, 20))):  # Spare the work.
@@ -214,8 +218,9 @@ def typed(cells: pl.Series, decimal: str | None = None, separator: str | None = 
     return as_array(cells)
 
 
-def as_array(column: pl.Series) -> Array:
+def as_array(cells: Column) -> Array:
     """A column with one entry a row: NaN marks a missing number, and None anything else."""
+    column = as_series(cells)
     if column.dtype.is_nested():
         return pl.Series(column.to_list(), dtype=pl.Object).to_numpy()
     if column.dtype.is_integer() and column.has_nulls() and (column.abs() > 2**53).any():

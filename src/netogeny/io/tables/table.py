@@ -1,16 +1,16 @@
 """A table of cells, each row with the line that it came from."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-import polars as pl
 
 from netogeny.core.errors import AmbiguousError
 from netogeny.core.phrases import listed
 from netogeny.core.types import Array
 from netogeny.io.options import Column, Options, shown
+from netogeny.io.strings.texts import Column as Cells
 from netogeny.io.tables.spelling import as_array, typed
 
 
@@ -20,9 +20,10 @@ class Table:
 
     Text that was cut by a `separator` also has its `comments`, by line number; the number of
     fields in each row, as `widths`; and the places of the columns that have `quoted` cells.
+    `footer` counts the last rows that were left out.
     """
 
-    columns: list[pl.Series]
+    columns: list[Cells]
     lines: Array
     names: list[str] | None = None
     unit: str = "row"
@@ -32,11 +33,12 @@ class Table:
     comments: dict[int, str] = field(default_factory=dict)
     widths: Array | None = None
     quoted: frozenset[int] = frozenset()
+    footer: int = 0
 
     @classmethod
-    def of(cls, columns: list[pl.Series], *, named: bool = True) -> "Table":
+    def of(cls, columns: Sequence[Cells], *, named: bool = True) -> "Table":
         lines = np.arange(1, len(columns[0]) + 1 if columns else 1)
-        return cls(columns, lines, [cells.name for cells in columns] if named else None)
+        return cls([*columns], lines, [cells.name for cells in columns] if named else None)
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -45,15 +47,15 @@ class Table:
         """The rows that a slice or an array of places picks, with `notes` on those left out."""
         columns = [cells[rows] for cells in self.columns]
         widths = None if self.widths is None else self.widths[rows]
-        part = replace(self, columns=columns, lines=self.lines[rows], widths=widths)
-        return replace(part, notes=(*self.notes, *notes))
+        notes = (*self.notes, *notes)
+        return replace(self, columns=columns, lines=self.lines[rows], widths=widths, notes=notes)
 
     def rows(self, count: int) -> list[list[str]]:
         """The first rows as text, in which an empty cell is ``""``."""
         heads = (cells.head(count).to_list() for cells in self.columns)
         return [["" if c is None else str(c) for c in row] for row in zip(*heads, strict=True)]
 
-    def values(self, cells: pl.Series, options: Options) -> Array:
+    def values(self, cells: Cells, options: Options) -> Array:
         """Cells of this table as an attribute: numbers or truth values, if all of them are."""
         return typed(cells, options.decimal, self.separator) if self.untyped else as_array(cells)
 

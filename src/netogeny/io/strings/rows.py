@@ -1,6 +1,5 @@
 """Columns as rows of text, which every text format is written with."""
 
-import io
 import re
 from collections.abc import Callable, Iterator
 
@@ -10,10 +9,11 @@ import polars as pl
 from netogeny.core.export import distinct_names, series
 from netogeny.core.graph import Graph
 from netogeny.core.types import Array
+from netogeny.io.strings.texts import Column, Texts, padded, sharing_bytes
 
-_CELLS_A_CHUNK = 2**18  # A few megabytes of text: little memory, and few calls to Polars.
+_CELLS_A_CHUNK = 2**16  # Under a megabyte of text, which stays in the processor's cache.
 
-Part = str | Array | pl.Series
+Part = str | Array | Column
 """What every row has at one place: the same text, or its own entry of a column."""
 Escape = Callable[[pl.Series], pl.Series]
 
@@ -51,38 +51,37 @@ def field(
     return [before, texts, after]
 
 
-def naming(graph: Graph, escape: Escape) -> Callable[[Array], Part]:
-    """A function from node numbers to their names in a file."""
-    return np.asarray if graph.labels is None else escape(texts_of(distinct_names(graph))).gather
+def names_of(graph: Graph, escape: Escape) -> Texts:
+    """What a file calls each node."""
+    if graph.labels is None:
+        return numerals(0, graph.n_nodes)
+    return Texts.of(escape(texts_of(distinct_names(graph))))
 
 
-def rows_of(*parts: Part) -> Iterator[bytes]:
+def numerals(first: int, count: int) -> Texts:
+    """The texts of `count` numbers that rise from `first`."""
+    return Texts.of(pl.Series(np.arange(first, first + count)))
+
+
+def rows_of(*parts: Part) -> Iterator[memoryview]:
     """Join the parts row by row, in chunks of UTF-8."""
-    joints = [""]
-    columns: list[pl.Series] = []
+    merged: list[Part] = []
     for part in parts:
-        if isinstance(part, str):
-            joints[-1] += part
+        if merged and isinstance(merged[-1], str) and isinstance(part, str):
+            merged[-1] += part
         else:
-            columns.append(pl.Series(f"c{len(columns)}", part))
-            joints.append("")
-    frame, (start, *between, end) = pl.DataFrame(columns), joints
-    joint = "" if len({*between}) > 1 else between[0] if between else ","
-    if len({*between}) > 1:  # Each text then becomes a column too.
-        texts = [pl.lit(text).alias(f"t{k}") for k, text in enumerate(between)]
-        woven = [pl.nth(0), *(each for k, t in enumerate(texts, 1) for each in (t, pl.nth(k)))]
-        frame = frame.select(woven)
-    # Polars writes CSV with one byte between columns, so a NUL stands in for any other text. What
-    # begins a row is written as part of the end of the row before.
-    for chunk in frame.iter_slices(_CELLS_A_CHUNK // frame.width + 1):
-        chunk.write_csv(
-            buffer := io.BytesIO(),
-            include_header=False,
-            separator=joint if len(joint.encode()) == 1 else "\0",
-            line_terminator=end + start,
-            quote_style="never",
-        )
-        buffer.truncate(buffer.tell() - len(start.encode()))
-        yield start.encode()
-        data = buffer.getvalue()
-        yield data.replace(b"\0", joint.encode()) if joint else data.translate(None, b"\0")
+            merged.append(part)
+    columns = sharing_bytes([_as_texts(part) for part in merged])
+    count = next(len(part) for part in merged if not isinstance(part, str))
+    step = _CELLS_A_CHUNK // len(columns) + 1
+    for start in range(0, count, step):
+        spans = np.empty((min(step, count - start), len(columns)), np.int64)
+        for place, (part, column) in enumerate(zip(merged, columns, strict=True)):
+            spans[:, place] = column.spans if isinstance(part, str) else column.spans[start:][:step]
+        yield Texts(columns[0].data, spans.ravel()).joined().data
+
+
+def _as_texts(part: Part) -> Texts:
+    if isinstance(part, str):
+        return Texts.end_to_end(padded(part.encode()), np.array([len(part.encode())]))
+    return Texts.of(pl.Series(part) if isinstance(part, np.ndarray) else part)

@@ -6,6 +6,7 @@ import polars as pl
 from netogeny.core.phrases import listed
 from netogeny.core.types import Array
 from netogeny.io.options import Options, is_declined
+from netogeny.io.strings.texts import Column, as_series
 from netogeny.io.tables.names import words
 from netogeny.io.tables.spelling import (
     dates,
@@ -93,9 +94,9 @@ def _by_values(table: Table, places: list[int], edges: Array) -> int | None:
     return None
 
 
-def _is_calendar(cells: pl.Series) -> bool:
+def _is_calendar(cells: Column) -> bool:
     """Whether numbers are years, dates such as 20240131 or Unix times, and not all the same."""
-    if not abs(cells.head(1).cast(pl.Float64, strict=False).fill_null(0)[0]) >= 1800:
+    if not abs(cells.head(1).cast(pl.Float64, strict=False)[0] or 0) >= 1800:
         return False
     values = cells.cast(pl.Float64, strict=False).to_numpy()
     low, high = values.min(), values.max()
@@ -107,7 +108,7 @@ def _is_calendar(cells: pl.Series) -> bool:
 
 def _joined(table: Table, place: int, places: list[int]) -> tuple[pl.Series, list[int]]:
     """A date with the time of day beside it, or a year with its month, day and so on, as one."""
-    cells, named = table.columns[place], {table.name(k).lower(): k for k in places}
+    cells, named = as_series(table.columns[place]), {table.name(k).lower(): k for k in places}
     if named.get("year") == place and "month" in named:
         count = next((k for k, part in enumerate(_PARTS) if part not in named), len(_PARTS))
         used = [named[part] for part in _PARTS[:count]]

@@ -1,0 +1,247 @@
+"""A column of texts, each of which is a span of one array of UTF-8 bytes."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from netogeny.core.errors import TooLargeError
+from netogeny.core.kernel import inlined, kernel
+from netogeny.core.types import Array, Bools, Int64s
+from netogeny.io.strings.intrinsics import SLACK, load_word, store_word
+
+SIZE_BITS = 24
+"""A span is one integer: its start, above this many bits of size. An empty text's span is 0."""
+MAX_SIZE = 2**SIZE_BITS - 1
+"""The limit on the bytes of one text."""
+
+_ROWS_A_CHUNK = 2**20  # Polars takes and gives a chunk as one string, which must be under 4 GiB.
+_ONES = np.uint64(0x0101010101010101)  # Multiplying by this repeats a byte through a word.
+
+
+def padded(*pieces: Any) -> Array:
+    """Copy pieces of bytes into one array, with the slack that kernels may read."""
+    return np.concatenate([np.frombuffer(piece, np.uint8) for piece in (*pieces, bytes(SLACK))])
+
+
+def require_size(longest: int) -> None:
+    if longest > MAX_SIZE:
+        raise TooLargeError(f"an id or a value is past the limit of {MAX_SIZE:,} bytes")
+
+
+class Texts:
+    """Texts that are neither copied nor decoded until that is needed.
+
+    It has the few methods of a Polars series that judge a column, in which an empty text is null,
+    and `cast` gives a real series for all else.
+    """
+
+    dtype, name = pl.String(), ""
+
+    def __init__(self, data: Array, spans: Int64s) -> None:
+        self.data, self.spans = data, spans
+
+    @classmethod
+    def of(cls, cells: "Column") -> "Texts":
+        """Any column as its text."""
+        if isinstance(cells, Texts):
+            return cells
+        cells = cells.cast(pl.String)
+        chunks = (cells[k : k + _ROWS_A_CHUNK] for k in range(0, len(cells), _ROWS_A_CHUNK))
+        sizes = cells.str.len_bytes()
+        return cls.end_to_end(
+            padded(*(chunk.str.join("").cast(pl.Binary).item() for chunk in chunks)),
+            (sizes.fill_null(0) if sizes.has_nulls() else sizes).to_numpy().astype(np.int64),
+        )
+
+    @classmethod
+    def end_to_end(cls, data: Array, sizes: Int64s) -> "Texts":
+        """The texts of these `sizes` that follow one another in `padded` data."""
+        require_size(sizes.max(initial=0))
+        return cls(data, ((sizes.cumsum() - sizes) << SIZE_BITS | sizes) * (sizes > 0))
+
+    def __len__(self) -> int:
+        return len(self.spans)
+
+    def __getitem__(self, rows: slice | Array) -> "Texts":
+        places = isinstance(rows, np.ndarray) and rows.dtype != np.bool_
+        return Texts(self.data, self.spans.take(rows) if places else self.spans[rows])  # type: ignore[arg-type]
+
+    def __iter__(self) -> Iterator[str | None]:
+        return iter(self.to_list())
+
+    @property
+    def starts(self) -> Int64s:
+        return self.spans >> SIZE_BITS
+
+    @property
+    def sizes(self) -> Int64s:
+        return self.spans & MAX_SIZE
+
+    def head(self, count: int) -> "Texts":
+        return Texts(self.data, self.spans[:count])
+
+    def count(self) -> int:
+        return int(np.count_nonzero(self.spans))
+
+    def has_nulls(self) -> bool:
+        return self.count() < len(self.spans)
+
+    def drop_nulls(self) -> "Texts":
+        return self[self.spans != 0]
+
+    def joined(self, gap: int = 0) -> Array:
+        """The bytes of all the texts, with `gap` NULs (0 or 1) after each."""
+        out = np.empty(_total_size(self.spans) + gap * len(self.spans) + SLACK, np.uint8)
+        _join(self.data, self.spans, gap, out)
+        return out[:-SLACK]
+
+    def compact(self) -> "Texts":
+        """A copy that does not keep the rest of the file in memory."""
+        return Texts.end_to_end(padded(self.joined()), self.sizes)
+
+    def strings(self) -> list[str]:
+        """The texts in Python, empty ones too."""
+        *found, _ = str(self.joined(1).data, "utf-8").split("\0")
+        if len(found) > len(self):  # No file has a NUL in an id, but a data frame may.
+            return [str(self[k : k + 1].joined().data, "utf-8") for k in range(len(self))]
+        return found
+
+    def to_list(self) -> list[Any]:
+        return [text or None for text in self.strings()] if self.has_nulls() else self.strings()
+
+    def cast(self, kind: Any, *, strict: bool = True) -> pl.Series:
+        plain = kind != pl.String and self.integers is not None
+        return (self.integers if plain else self._series).cast(kind, strict=strict)  # type: ignore[union-attr]
+
+    @cached_property
+    def integers(self) -> pl.Series | None:
+        """The numbers, if spelling them gives the same texts back: not ``007`` or ``+7``."""
+        values = np.empty(len(self), np.int64)
+        if not _parse_integers(self.data, self.spans, values):
+            return None
+        return self._with_nulls(pl.Series(values))
+
+    @cached_property
+    def _series(self) -> pl.Series:
+        chunks = [self[k : k + _ROWS_A_CHUNK] for k in range(0, len(self) or 1, _ROWS_A_CHUNK)]
+        wholes = (pl.Series([str(chunk.joined(1).data, "utf-8")]) for chunk in chunks)
+        return self._with_nulls(pl.concat([whole.str.split("\0")[0][:-1] for whole in wholes]))
+
+    def _with_nulls(self, cells: pl.Series) -> pl.Series:
+        return cells.set(pl.Series(self.spans == 0), None) if self.has_nulls() else cells
+
+
+Column = Texts | pl.Series
+"""The cells of a file's column, or those of a data frame's, which may have any type."""
+
+
+def sharing_bytes(columns: Sequence[Texts]) -> list[Texts]:
+    """The same columns as spans of one array."""
+    arrays = {id(column.data): column.data for column in columns}
+    if len(arrays) == 1:
+        return [*columns]
+    data = np.concatenate([*arrays.values()])
+    shifts = np.cumsum([0, *map(len, arrays.values())]) << SIZE_BITS
+    shift = dict(zip(arrays, shifts, strict=False))
+    return [Texts(data, (c.spans + shift[id(c.data)]) * (c.spans != 0)) for c in columns]
+
+
+def chained(columns: Sequence[Column]) -> Texts:
+    """One column after another."""
+    texts = sharing_bytes([Texts.of(cells) for cells in columns])
+    return Texts(texts[0].data, np.concatenate([each.spans for each in texts]))
+
+
+def as_series(cells: Column) -> pl.Series:
+    return cells.cast(pl.String) if isinstance(cells, Texts) else cells
+
+
+def filled(cells: Column) -> Bools:
+    """Mark the cells that are not null."""
+    return cells.spans != 0 if isinstance(cells, Texts) else cells.is_not_null().to_numpy()
+
+
+def rows_with(cells: Column, text: str) -> Int64s:
+    """The rows whose cell is this text, or is null if the text is empty."""
+    cells, sought = Texts.of(cells), text.encode()
+    rows = np.flatnonzero(cells.sizes == len(sought))
+    for k, byte in enumerate(sought if len(rows) else b""):
+        rows = rows[cells.data.take(cells[rows].starts + k) == byte]
+    return rows
+
+
+def plain_integers(cells: Column) -> Column:
+    """Text as `Texts.integers` where it has them. Any other column is given back."""
+    if cells.dtype != pl.String:
+        return cells
+    first = cells.head(1).to_list() if isinstance(cells, pl.Series) else []
+    if any(text and not text.lstrip("-").isdecimal() for text in first):  # Spare the copy.
+        return cells
+    integers = Texts.of(cells).integers
+    whole = integers is not None and integers.count() == cells.count()  # Polars tells "" from null.
+    return integers if whole else cells  # type: ignore[return-value]
+
+
+@inlined
+@kernel
+def first_bytes(word: np.uint64, count: int) -> np.uint64:
+    """Keep the first `count` bytes of a word. `count` may be under 0 or over 8."""
+    bits = np.uint64(4 * max(min(count, 8), 0))  # Twice, since a shift by 64 is undefined.
+    return word & ~(~np.uint64(0) << bits << bits)
+
+
+@kernel
+def _total_size(spans: Int64s) -> int:
+    total = 0
+    for k in range(len(spans)):
+        total += spans[k] & MAX_SIZE
+    return total
+
+
+@kernel
+def _join(data: Array, spans: Int64s, gap: int, out: Array) -> None:
+    """Copy 16 bytes at a time. What is copied past the end of a text is written over next."""
+    at = 0
+    for k in range(len(spans)):
+        start, size, done = spans[k] >> SIZE_BITS, spans[k] & MAX_SIZE, 0
+        while True:
+            store_word(out, at + done, load_word(data, start + done))
+            store_word(out, at + done + 8, load_word(data, start + done + 8))
+            done += 16
+            if done >= size:
+                break
+        out[np.uint64(at + size)] = 0
+        at += size + gap
+
+
+@kernel
+def _parse_integers(data: Array, spans: Int64s, values: Int64s) -> bool:
+    """Fill `values`, with 0 for an empty text, unless some text is no plain 64-bit integer.
+
+    Eight digits are added up at once, by pairs, then fours, then all eight.
+    """
+    u64 = np.uint64
+    for k in range(len(spans)):
+        at, size = spans[k] >> SIZE_BITS, spans[k] & MAX_SIZE
+        negative = size > 1 and data[u64(at)] == ord("-")
+        if negative:
+            at, size = at + 1, size - 1
+        if size > 19 or (data[u64(at)] == ord("0") and size + negative > 1):
+            return False
+        value = u64(0)
+        while size:
+            count = (size - 1) % 8 + 1
+            digits = (load_word(data, at) ^ u64(ord("0")) * _ONES) << u64(64 - 8 * count)
+            if (digits | digits + u64(6) * _ONES) & u64(0xF0) * _ONES:
+                return False
+            digits = (digits * u64(10 << 8 | 1) >> u64(8)) & u64(0x00FF00FF00FF00FF)
+            digits = (digits * u64(100 << 16 | 1) >> u64(16)) & u64(0x0000FFFF0000FFFF)
+            value = value * u64(10**8) + (digits * u64(10**4 << 32 | 1) >> u64(32))
+            at, size = at + count, size - count
+        if np.int64(value) < 0:
+            return False
+        values[k] = -np.int64(value) if negative else np.int64(value)
+    return True
