@@ -165,12 +165,36 @@ def test_a_matrix_as_people_have_it(read, layout, spelling):
         ("1 2 1\n2 3 0\n3 4 2\n", {"weight": 3}, 2),
         ("from,to,visits\na,b,1\nb,c,0\nc,d,2\n", {"weight": "visits"}, 2),
         ("source,target\na,b\nb,c\nTotal,7\n", {"footer": 1}, 2),
+        ("source,target\na,b\nTotal,7\n", {"footer": 1}, 1),
+        ("user,item\na,1\nb,1\nc,2\nTotal,7\n", {"footer": 1}, 3),
+        ("user,item\na,1\nb,1\nc,2\nTotal,7\n", {"footer": 0}, 4),
+        ("user,item\na,1\nb,1\nc,2\nTotal sales,7\nMean,2\n", {"footer": 2}, 3),
+        ("from,to\na,b\nb,c\nc,a\nNodes,3\nEdges,9\n", {"footer": 2}, 3),
+        ("from,to\na,b\nb,c\nc,a\nNodes,3\nMade by Ann\n", {"footer": 2}, 3),
+        ("La Paz,Lima\nLima,Quito\nSan Jose,\n", {"skip_missing": True}, 2),
+        *(
+            (first + rest, {"skip_missing": True}, 3)
+            for first, rest in [
+                (",2\n", "1,3\n2,3\n3,4\n"),
+                (",9\n", "1,3\n2,3\n3,4\n"),
+                (",2,5\n", "1,3,4\n2,3,4\n3,4,1\n"),
+                (",bo\n", "al,bo\nbo,cy\ncy,al\n"),
+                ("zed,\n", "al,bo\nbo,cy\ncy,al\n"),
+                (",bo,5\n", "al,bo,1\nbo,cy,2\ncy,al,3\n"),
+                (",zed,kin\n", "al,bo,kin\nbo,cy,work\ncy,al,kin\n"),
+            ]
+        ),
+        ("Friends,\nal,bo\nbo,cy\n", {"skip_lines": 1}, 2),
         ("1 2 1\n2 3 0\n3 4 2\n", {"weight": "none"}, 3),
         ("1 2\n2 3\n3 1\n3 4\nPrinted today\n", {"footer": 1}, 4),
         ("1 2\n2 3\n3 1\n3 4\nPrinted today\n", {"footer": 0}, 5),
     ],
 )
 def test_no_row_is_dropped_or_kept_on_a_guess(read, content, options, edges):
-    with pytest.raises(ng.AmbiguousError):
+    with pytest.raises(ng.AmbiguousError) as asked:
         read(content)
+    assert "target" in options or any(
+        each.keys() == options.keys() for each in asked.value.readings
+    )
+    assert "footer" not in options or options in asked.value.readings
     assert read(content, **options).n_edges == edges

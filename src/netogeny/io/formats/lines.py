@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 import polars as pl
 
-from netogeny.core.types import Array, Int64s
+from netogeny.core.types import Array
 from netogeny.io.options import shown
 from netogeny.io.strings.lines import Lines, Quoting, cut, without_comments
 from netogeny.io.strings.texts import Column
@@ -18,14 +18,14 @@ def uncommented(data: bytes, line: int = 1, quoting: Quoting = Quoting.NONE) -> 
     return without_comments(lines, "%", re.compile("%"))[0] if b"%" in data else lines
 
 
-def listed_edges(nodes: Array, sizes: Int64s) -> Array:
+def listed_edges(nodes: Array, sizes: Array) -> Array:
     """The edges from the first node of each row to the others."""
     sizes = sizes[sizes > 0]
     firsts = sizes.cumsum() - sizes
     return np.column_stack([nodes.take(firsts).repeat(sizes - 1), np.delete(nodes, firsts)])
 
 
-def place_of_field(lines: Lines, sizes: Int64s) -> Callable[[int], str]:
+def place_of_field(lines: Lines, sizes: Array) -> Callable[[int], str]:
     """Name the line of each of the fields that were taken from `lines`, `sizes` from each."""
     return lambda k: lines.where(int(sizes.cumsum().searchsorted(k, "right")))
 

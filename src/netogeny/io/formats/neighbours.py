@@ -42,7 +42,7 @@ def read_metis(data: bytes, options: Options) -> Graph:
         f"weight {k + 1}" for k in range(int(head[4] or 1) * int(flags[1]))
     ]
     lines = uncommented(data[head.end() :], head[0].count(b"\n") + 1)
-    tokens, sizes = lines.flat(), lines.widths
+    tokens, sizes = lines.flat(), lines.widths.astype(np.int64)
     if sizes[n:].any():
         raise ValueError(
             f"{lines.where(np.flatnonzero(sizes)[-1])} is past the {n:,} nodes declared"
@@ -151,7 +151,7 @@ def _listed_ids(data: bytes, options: Options) -> tuple[Column, Int64s]:
     if any(marker.encode() in data for marker in options.markers):
         lines = without_comments(lines, options.markers, comment)[0]
         lines = lines.without_remarks() if mark == " " and "#" in options.markers else lines
-    tokens, sizes = lines.flat(), lines.widths
+    tokens, sizes = lines.flat(), lines.widths.astype(np.int64)
     if needs_cleaning(data, mark):
         tokens, quoted, _ = cleaned(tokens, mark)
         if (empty := quoted & ~filled(tokens)).any():

@@ -21,7 +21,7 @@ from netogeny.io.options import Options, is_declined, shown
 from netogeny.io.strings.lines import Lines, Quoting, cleaned
 from netogeny.io.strings.numbering import all_differ, spelled
 from netogeny.io.strings.rows import escaping, field, names_of, numerals, rows_of
-from netogeny.io.strings.texts import chained, filled
+from netogeny.io.strings.texts import Texts, chained, filled
 from netogeny.io.tables.spelling import numbers
 from netogeny.io.text import as_utf8
 
@@ -161,7 +161,7 @@ def _vertices(
     for name, values in given.items():
         of_nodes[name][places] = values
     names = cleaned(lines.column(1), " ")[0]
-    names, named = without_entities(names) if b"&" in body else names, filled(names)
+    names, named = Texts.of(without_entities(names)) if b"&" in body else names, filled(names)
     if not named.any():
         return spelled(np.arange(1, n + 1)), of_nodes
     rows = np.full(n, -1)
@@ -201,8 +201,10 @@ def _edges(
         lines = _lines(re.sub(rb"(?m)^[ \t]*\d+:(?=[ \t]*\S)", b"", body), heading)
     edges = np.column_stack([vertices(lines.column(place), lines.where, n) for place in (0, 1)])
     if lines.widths.max(initial=0) > 2:
-        third = lines.column(2).cast(pl.String)  # It is a weight, or begins the style of drawing.
-        third = third.set(~third.str.contains(r"(?i)^([-+.\d]|inf$|nan$)").fill_null(False), None)
+        third = lines.column(2)  # It is a weight, or begins the style of drawing.
+        if third.cast(pl.Float64, strict=False).count() < third.count():
+            numeric = third.cast(pl.String).str.contains(r"(?i)^([-+.\d]|inf$|nan$)")
+            third = Texts(third.data, third.spans * numeric.fill_null(False).to_numpy())
         columns["weight"] = (
             numbers(third, lines.where, ".").fill_null(1).cast(pl.Float64).to_numpy()
         )

@@ -1,7 +1,7 @@
-"""Loads and stores of many bytes at once, which Numba does not expose. Only kernels can call them.
+"""Processor instructions for parsing, which Numba does not expose. Only kernels can call them.
 
-Each touches bytes beyond the one that it is given, so its array needs `SLACK` spare bytes at the
-end. Words are little-endian: the first byte is the lowest.
+A load or store touches bytes beyond the one that it is given, so its array needs `SLACK` spare
+bytes at the end. Words are little-endian: the first byte is the lowest.
 """
 
 from typing import Any
@@ -60,3 +60,13 @@ def places_of(typing: Any, data: Any, at: Any, byte: Any) -> Any:
         return builder.bitcast(builder.icmp_unsigned("==", given, sought), _WORD)
 
     return types.uint64(data, types.intp, types.uint8), generate
+
+
+@intrinsic
+def multiply_add(typing: Any, a: Any, b: Any, c: Any) -> Any:
+    """Give ``a * b + c``, rounded only once."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.fma(*arguments)
+
+    return types.float64(types.float64, types.float64, types.float64), generate

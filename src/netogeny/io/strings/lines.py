@@ -9,7 +9,7 @@ import numpy as np
 from netogeny.core.kernel import inlined, kernel, no_refcounts
 from netogeny.core.limits import require_memory
 from netogeny.core.primitives.intrinsics import popcount, trailing_zeros
-from netogeny.core.types import Array, Bools, Int64s
+from netogeny.core.types import Array, Bools, Int32s, Int64s
 from netogeny.io.strings.intrinsics import BLOCK, SLACK, places_of
 from netogeny.io.strings.texts import MAX_SIZE, SIZE_BITS, Texts, padded, require_size, rows_with
 
@@ -31,8 +31,8 @@ class Lines:
 
     fields: Texts
     firsts: Int64s
-    widths: Int64s
-    numbers: Int64s
+    widths: Int32s
+    numbers: Int32s
 
     def __len__(self) -> int:
         return len(self.firsts)
@@ -93,12 +93,12 @@ def cut(data: bytes, mark: str = " ", quoting: Quoting = Quoting.NONE, line: int
     fields, rows = _count(text, ord(mark))
     require_memory(_BYTES_PER_LINE * rows + 8 * fields, "reading its lines")
     spans = np.empty(fields, np.int64)
-    firsts, numbers = np.empty(rows + 1, np.int64), np.empty(rows + 1, np.int64)
+    firsts, numbers = np.empty(rows + 1, np.int64), np.empty(rows + 1, np.int32)
     firsts[0], numbers[0] = 0, line
     quoted = int(quoting) * (b'"' in data or b"{" in data)
     rows, longest = _cut(text, ord(mark), quoted, spans, firsts, numbers)
     require_size(longest)
-    widths = firsts[1 : rows + 1] - firsts[:rows]
+    widths = np.subtract(firsts[1 : rows + 1], firsts[:rows], dtype=np.int32, casting="unsafe")
     return Lines(Texts(text, spans[: firsts[rows]]), firsts[:rows], widths, numbers[:rows])
 
 
@@ -139,7 +139,7 @@ def as_index(keep: Bools) -> slice | Int64s:
     return slice(top, None) if keep[top:].all() else np.flatnonzero(keep)
 
 
-def places_in_rows(sizes: Int64s) -> Int64s:
+def places_in_rows(sizes: Array) -> Int64s:
     """The place of each field in its row."""
     return np.arange(sizes.sum()) - (sizes.cumsum() - sizes).repeat(sizes)
 
@@ -157,14 +157,14 @@ def _count(data: Array, mark: int) -> tuple[int, int]:
 
 @kernel
 def _cut(
-    data: Array, mark: int, quoting: int, spans: Int64s, firsts: Int64s, numbers: Int64s
+    data: Array, mark: int, quoting: int, spans: Int64s, firsts: Int64s, numbers: Int32s
 ) -> tuple[int, int]:
     """Give the number of lines, and a size with the top bit of the longest field's.
 
     Marks and line ends are found a block at a time. They come at random, so the loop over them
     writes every entry each time, and moves on or not, without a branch.
     """
-    other, line = _TAB if mark == _SPACE else mark, numbers[0]
+    other, line = _TAB if mark == _SPACE else mark, int(numbers[0])
     count = rows = start = longest = 0
     closing = _closing(data, start, mark, quoting) if quoting else 0
     for block in range(0, len(data) - SLACK, BLOCK):
@@ -173,7 +173,7 @@ def _cut(
         while stops:
             bit = trailing_zeros(stops)
             stops &= stops - np.uint64(1)
-            stop, ends_line = block + bit, np.int64(ends >> np.uint64(bit) & np.uint64(1))
+            stop, ends_line = block + bit, int(ends >> np.uint64(bit) & np.uint64(1) != 0)
             line += ends_line
             if stop < closing:
                 continue
@@ -214,7 +214,7 @@ def _closing(data: Array, at: int, mark: int, quoting: int) -> int:
 
 @no_refcounts
 @kernel
-def _pick(spans: Int64s, firsts: Int64s, widths: Int64s, place: int, picked: Int64s) -> None:
+def _pick(spans: Int64s, firsts: Int64s, widths: Int32s, place: int, picked: Int64s) -> None:
     for row in range(len(firsts)):
         picked[row] = spans[np.uint64(firsts[row] + place)] if place < widths[row] else 0
 

@@ -67,7 +67,7 @@ def number_integers(columns: list[Array]) -> tuple[list[Int32s], Array]:
         if kind is object:
             ids, numbers = np.unique(every, return_inverse=True)
         else:  # Only the distinct ids are sorted.
-            seen, firsts = _as_first_seen(every.view(np.uint64))
+            seen, firsts = _as_first_seen(scrambled.py_func(every.view(np.uint64) ^ _salt()))  # type: ignore[attr-defined]
             ids, ranks = np.unique(every.take(firsts), return_inverse=True)
             numbers = ranks.take(seen)
         return _split(numbers.astype(np.int32), columns), ids
@@ -124,12 +124,12 @@ def _salt() -> np.uint64:
 
 
 def _as_first_seen(keys: Array) -> tuple[Int32s, Int64s]:
-    """Number 64-bit keys as they first appear, and give the place of each number's first."""
+    """Number well-mixed words as they first appear, and give the place of each number's first."""
     numbers, firsts = np.empty(len(keys), np.int32), np.empty(len(keys), np.int64)
-    done, count, size, salt = 0, 0, _FIRST_SLOTS, _salt()
+    done, count, size = 0, 0, _FIRST_SLOTS
     while done < len(keys):
         slots = np.zeros((size, 2), np.uint64)
-        done, count = _fill(keys, done, count, salt, slots, numbers, firsts)
+        done, count = _fill(keys, done, count, slots, numbers, firsts)
         size *= 4
     return numbers, firsts[:count]
 
@@ -176,7 +176,6 @@ def _fill(
     keys: Array,
     done: int,
     known: int,
-    salt: np.uint64,
     slots: Array,
     numbers: Int32s,
     firsts: Int64s,
@@ -189,9 +188,9 @@ def _fill(
     for step in range(done - known, len(keys)):
         at = step if step >= done else firsts[count]
         if at + _KEYS_AHEAD < len(keys):
-            prefetch(slots, 2 * np.int64(scrambled(keys[at + _KEYS_AHEAD] ^ salt) & mask))
+            prefetch(slots, 2 * np.int64(keys[np.uint64(at + _KEYS_AHEAD)] & mask))
         key = keys[np.uint64(at)]
-        slot = scrambled(key ^ salt) & mask
+        slot = key & mask
         while slots[slot, 0] != key and slots[slot, 1]:
             slot = (slot + np.uint64(1)) & mask
         if not slots[slot, 1]:

@@ -87,7 +87,7 @@ def _separator_of(data: bytes, markers: str, declared: str) -> str:
     """The mark that most rows have equally often, or else the `declared` one or a space."""
     if stated := re.match(r'"?sep=([^\w"])', data[:9].decode(errors="ignore")):
         return stated[1]
-    lines = (line[0].decode() for line in _ROW.finditer(data))
+    lines = (found[0].decode() for found in _ROW.finditer(data))
     rows = [*islice((line for line in lines if line.lstrip()[:1] not in markers), _ROWS_JUDGED)]
     rows = rows or re.findall(r"(?m)^.\w.*", data[:2000].decode(errors="ignore"))
     rows = rows[2 * len(rows) // 5 : -1] or rows[-1:]  # The first may be titles, the last a note.
@@ -129,7 +129,8 @@ def _cleaned_column(cells: Texts, lines: Lines, separator: str) -> tuple[Column,
         return cells, False
     bare = filled(cells) & ~quoted
     if all({*part.strings()} <= {*NO_VALUE} for part in (cells[bare][:20], cells[bare])):
-        cells.spans[bare] = 0  # Where all other cells are quoted, as R writes text, NA is no value.
+        # Where all other cells are quoted, as R writes text, a bare NA is no value.
+        cells = Texts(cells.data, cells.spans * quoted)
     return restored(cells, separator), True
 
 

@@ -23,7 +23,7 @@ from netogeny.io.tables.ends import find_ends, require_one_kind
 from netogeny.io.tables.ids import ids_of, likely_slip, require_only_edges
 from netogeny.io.tables.matrix import graph_of_matrix, is_matrix
 from netogeny.io.tables.names import CODES, WEIGHTS, words
-from netogeny.io.tables.spelling import holds_numbers, is_word, numbers, sample, typed
+from netogeny.io.tables.spelling import holds_numbers, is_word, numbers, sample, sample_text, typed
 from netogeny.io.tables.table import Table
 from netogeny.io.tables.timing import find_times
 
@@ -245,7 +245,7 @@ def _attributes(
 
 def _dictionaries(cells: Column) -> dict[str, Array] | None:
     """The attributes in the column that NetworkX writes, which holds a dictionary an edge."""
-    if not "".join(sample(cells.head(1), 1)).startswith(("{'", "{}")):
+    if not sample_text(cells.head(1), 1).startswith(("{'", "{}")):
         return None
     cells = as_series(cells).str.replace_all(
         r"np\.\w+\(([^()]*)\)", "$1"

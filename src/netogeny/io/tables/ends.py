@@ -12,7 +12,15 @@ from netogeny.io.options import Options, option, question
 from netogeny.io.strings.numbering import number_integers, number_texts
 from netogeny.io.strings.texts import Column, Texts, as_series
 from netogeny.io.tables.names import THINGS, TIMES, WEIGHTS, named_ends, words
-from netogeny.io.tables.spelling import MISSING, is_fraction, is_value, looks_like_dates, sample
+from netogeny.io.tables.spelling import (
+    MISSING,
+    is_fraction,
+    is_value,
+    looks_like_dates,
+    present,
+    sample,
+    sample_text,
+)
 from netogeny.io.tables.table import Table
 
 Pair = tuple[int, int]
@@ -67,7 +75,7 @@ def _may_hold_ids(table: Table, place: int) -> bool:
         return False
     if len(table.columns) == 2:
         weighs = place and is_fraction(cells) and not is_fraction(table.columns[0])
-        return not weighs or "," in "".join(sample(cells, 200))
+        return not weighs or "," in sample_text(cells, 200)
     if looks_like_dates(cells) or is_fraction(cells):
         return False
     if table.names is None:  # In a list of contacts, the Unix time comes first.
@@ -97,7 +105,7 @@ def _only_reading(table: Table, able: list[int], named: list[Pair]) -> Pair:
         one, other = ({*sample(cells, 1000)} for cells in table.columns[:2])
         if len(one & other) > max(2, _SHARED * len(one | other)):  # Ids such as 0704.0001.
             return 0, 1
-        spaced = table.separator not in (" ", None) and " " in "".join(sample(table.columns[0], 1))
+        spaced = table.separator not in (" ", None) and " " in sample_text(table.columns[0], 1)
         more = {"white space parts the fields": {"separator": "space"}} if spaced else {}
         raise question("no two columns look like ids", more | _readings(table, [(0, 1)]))
     pair = named[0] if named else (able[0], able[1])
@@ -138,7 +146,7 @@ def _further_targets(
 ) -> tuple[str, dict[str, dict[str, Any]]] | None:
     """The question to ask where more than two columns may hold nodes, as lists of friends do."""
     later = [k for k in range(pair[1] + 1, len(table.columns)) if table.columns[k].count()]
-    rest = [k for k in later if not sample(table.columns[k], 1)[0].startswith("{")]
+    rest = [k for k in later if not sample_text(table.columns[k], 1).startswith("{")]
     if table.names is None and rest and table.widths is not None:
         widths = table.widths
         ragged = widths.min() < widths.max() and _may_hold_ids(
@@ -156,11 +164,13 @@ def _further_targets(
             return cause, lists | _readings(table, [pair, best])
     numbered = named and words(table.name(pair[0]))[-1] == "1" and "node" not in table.name(pair[0])
     stock = sorted({*able, *rest, *[0] * numbered})
+    # Three nameless columns of numbers are "u v weight".
+    fewest = 3 + (table.names is None and not columns.is_worded(pair[0]))
+    if len(stock) < fewest or (named and named_ends(table.names or [], sure=True)):
+        return None
     stock = [k for k in stock if k in pair or any(columns.alike(k, end) for end in pair)]
     stock = [k for k in stock if k <= max(pair) or not columns.counts_rows(k)]
-    numbers = table.names is None and not columns.is_worded(pair[0])  # As in "u v weight".
-    sure = named and named_ends(table.names or [], sure=True)
-    if len(stock) < 3 + numbers or sure or not columns.shared(pair)[1]:
+    if len(stock) < fewest or not columns.shared(pair)[1]:
         return None
     several = {"source": table.key(stock[0]), "target": [table.key(k) for k in stock[1:]]}
     pairs = [pair, *combinations(stock[:3], 2)]
@@ -182,13 +192,15 @@ class _Columns:
         return self._comparable(self.table.columns[place], place)
 
     def _ids(self, place: int) -> pl.Series:
-        cells = self.table.columns[place].drop_nulls()
-        if isinstance(cells, Texts):  # Numbering finds the distinct ids sooner than Polars does.
-            cells = number_texts([cells])[1]
-        elif cells.dtype == pl.Int64:
-            cells = pl.Series(number_integers([cells.to_numpy()])[1])
-        ids = self._comparable(cells, place).drop_nulls().unique()
-        return ids.filter(~ids.is_in(MISSING)) if ids.dtype == pl.String else ids
+        """The distinct values, which numbering finds sooner than Polars does."""
+        cells = self.table.columns[place]
+        cells = cells.drop_nulls() if cells.has_nulls() else cells
+        if cells.dtype == pl.Int64:
+            distinct = number_integers([as_series(cells).to_numpy()])[1]
+            return pl.Series(distinct.astype(np.float64))
+        cells = number_texts([cells])[1] if isinstance(cells, Texts) else cells
+        ids = self._comparable(cells, place).unique()
+        return (present(ids) if ids.dtype == pl.String else ids).drop_nulls()
 
     def _comparable(self, cells: Column, place: int) -> pl.Series:
         """Cells of the column at `place` as text or as real numbers."""
@@ -200,14 +212,19 @@ class _Columns:
     def _shared(self, pair: Pair) -> tuple[float, int]:
         """The share of their ids that two columns have in common, and the number."""
         one, other = map(self.ids, pair)
-        count = int(one.is_in(other.implode()).sum()) if one.dtype == other.dtype else 0
+        if one.dtype == other.dtype == pl.String:
+            count = int(one.is_in(other.implode()).sum())
+        else:
+            count = len(np.intersect1d(one, other, True)) if one.dtype == other.dtype else 0
         return count / max(len(one) + len(other) - count, 1), count
 
     def count(self, place: int) -> int:
         return len(self.ids(place))
 
     def _is_worded(self, place: int) -> bool:
-        head = [cell for cell in sample(self.table.columns[place], 50) if cell not in MISSING]
+        if (cells := self.table.columns[place]).dtype.is_numeric():
+            return False
+        head = [cell for cell in sample(cells, 50) if cell not in MISSING]
         return pl.Series(head, dtype=pl.String).cast(pl.Float64, strict=False).has_nulls()
 
     def counts_rows(self, place: int) -> bool:

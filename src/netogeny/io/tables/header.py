@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -100,7 +101,7 @@ def _find_top(table: Table, rows: list[Row], options: Options, of_values: bool) 
     numeric = all(is_value(cell) for row in rows[len(rows) // 2 :] for cell in row[:2] if cell)
     given = {str(name).lower() for name in (options.source, options.weight, options.time) if name}
     valued = [k for k, cells in enumerate(zip(*rows, strict=True)) if any(map(is_value, cells))]
-    top, header = 0, None
+    top, header, doubtful = 0, None, None
     for k, row in enumerate(rows[:_MOST_TITLES] if options.skip_lines is None else rows[:1]):
         below, size = [other for other in rows[k + 1 :] if other != row], len([*filter(None, row)])
         if options.header is not False and size >= min(2, usual):
@@ -124,9 +125,26 @@ def _find_top(table: Table, rows: list[Row], options: Options, of_values: bool) 
         if is_value(row[0]) or recurs or not below:
             break
         apart = table.lines[k + 1] > table.lines[k] + 1
+        if size == 1 < usual and not apart and header is None and _may_be_id(table, k, row, below):
+            doubtful = k if doubtful is None else doubtful
         if (size == 1 < usual and top == k) or (_width(row) != usual and (apart or numeric)):
             top = k + 1
-    return (top, bool(options.header)) if header is None else (header, True)
+    if header is not None or options.header:
+        return top if header is None else header, True
+    return top if doubtful is None else doubtful, False
+
+
+def _may_be_id(table: Table, k: int, row: Row, others: list[Row]) -> bool:
+    """Whether the lone cell of row `k` may be one end of an edge that lacks the other.
+
+    The row then has a place for that end, and the cell is spelled as those of its column are.
+    """
+    place = _width(row) - 1
+    if place > 1 or (table.widths is not None and table.widths[k] < 2):
+        return False
+    cell, column = row[place], [other[place] for other in others if _width(other) > 1]
+    spaces = max((each.count(" ") for each in column), default=0)
+    return cell.count(" ") <= spaces and any(is_value(each) == is_value(cell) for each in column)
 
 
 def _width(row: Row) -> int:
@@ -153,14 +171,38 @@ def _is_matrix_header(row: Row, below: list[Row], height: int) -> bool:
     if len(names) < 2 or len({*names}) < len(names):
         return False
     if not row[0]:
-        return all(down) and _width(row) == len(names) + 1 >= max(map(_width, below[:1]), default=0)
-    steps = np.diff([int(name) for name in names if name.isdecimal() and len(name) < 9])
-    if len(steps) > 1 and (steps == 1).all() and len(steps) + 1 >= len(names) - is_word(row[0]):
+        fits = _width(row) == len(names) + 1 >= max(map(_width, below[:1]), default=0)
+        return fits and all(down) and not (below and _lacks_only_its_source(names, below))
+    if _count_up(names[is_word(row[0]) :]) and len(names) - is_word(row[0]) > 2:
         return is_word(row[0]) or height == len(names) + 1 > 4
     cells = [other[1] for other in below if other[1] not in MISSING]
     if any(map(is_value, names[1:])) or names[1] not in down or any(map(is_word, cells)):
         return False
     return 3 * len({*names} & {*down}) >= 2 * min(len(names), len(down)) > 4
+
+
+def _count_up(cells: Row) -> bool:
+    """Whether cells are whole numbers that rise by one."""
+    whole = all(cell.isdecimal() and len(cell) < 9 for cell in cells)
+    return whole and all(int(one) + 1 == int(other) for one, other in pairwise(cells))
+
+
+def _lacks_only_its_source(cells: Row, below: list[Row]) -> bool:
+    """Whether the `cells` after an empty one are like the rows below, and no names of columns.
+
+    Names are new words, or numbers that count the columns, name the rows too, or are many.
+    """
+    down, inside = [row[0] for row in below], {cell for row in below for cell in row[1:]}
+    if not any(map(is_value, cells)):
+        return not inside.isdisjoint(cells) and all(is_word(row[1]) for row in below)
+    if any(is_value(a) != is_value(b) for a, b in zip(cells, below[0][1:], strict=False) if b):
+        return False
+    if len({*down}) < len(down) or not all(map(is_value, cells)):
+        return True
+    counting = _count_up(cells) and (cells[0] in ("0", "1") or is_word(down[0]))
+    return not (
+        counting or {*cells} == {*down} or len(cells) > 3 or (len(cells) > 2 and is_word(down[0]))
+    )
 
 
 def _is_above_values(row: Row, below: list[Row], valued: list[int], of_values: bool) -> bool:
@@ -222,11 +264,12 @@ def _is_footer(table: Table, of_values: bool) -> bool:
     if re.fullmatch(r"\(\d+ ?rows?\)|\x1a", "".join(last)):
         return True
     lone = len(last) > 1 and said == [last[0]] and _width(last) == 1 and " " in last[0]
-    if not lone and (len(said) != 1 or not _TOTAL.fullmatch(said[0])):
+    lone = lone and (of_values or not _may_be_id(table, -1, last, table.rows(2 * _MOST_TITLES)))
+    if not lone and not (said and _TOTAL.fullmatch(said[0])):
         return False
     if sum(len(rows_with(cells, said[0])) for cells in table.columns[:2]) > 1:
         return False
-    if lone or of_values or not all(last[:2]):
+    if lone or (len(said) == 1 and (of_values or not all(last[:2]))):
         return True
     values = typed(table.columns[_width(last) - 1])
     counts = _width(last) == 2 and last[1] == str(len(table) - 1)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -12,10 +13,12 @@ from netogeny.core.phrases import counted, listed
 from netogeny.core.types import Array
 from netogeny.io.options import SEPARATORS, Options, is_declined, option, question, shown
 from netogeny.io.strings.texts import Column, as_series, filled, plain_integers, rows_with
-from netogeny.io.tables.spelling import MISSING, is_value, is_word, sample
+from netogeny.io.tables.names import SUMMARY
+from netogeny.io.tables.spelling import MISSING, is_value, is_word, sample, sample_text
 from netogeny.io.tables.table import Table
 
 _ROWS_JUDGED = 100  # Enough to show what kind of ids a column holds.
+_MOST_NOTES = 5  # The rows below a table that are looked at, such as its total, mean and date.
 _GAPS = (*MISSING, "#DIV/0!", "#REF!", "#VALUE!", "#NAME?")
 
 
@@ -142,7 +145,7 @@ def _require_single_ids(table: Table, ends: list[Column], target: int) -> None:
     """Ask where ids hold punctuation that may part fields, or list several targets."""
     if ends[0].dtype != pl.String and ends[1].dtype != pl.String:
         return
-    texts = ["\0".join(sample(end, 10 * _ROWS_JUDGED)) for end in ends]
+    texts = [sample_text(end, 10 * _ROWS_JUDGED)[:-1] for end in ends]
     if not any(mark in text for text in texts for mark in (*SEPARATORS.values(), ":")):
         return
     ones, others = (re.sub(r"\([^\0]*\)", "x", text).split("\0") for text in texts)
@@ -176,10 +179,10 @@ def _require_single_ids(table: Table, ends: list[Column], target: int) -> None:
 
 def likely_slip(labels: Labels) -> str:
     """A sentence on the first ids that differ only in how they are typed, if any do."""
-    names = [*dict.fromkeys(labels[: 20 * _ROWS_JUDGED].tolist())]
+    names = labels[: 5 * _ROWS_JUDGED].tolist()
     text = unicodedata.normalize("NFKC", "\0".join(names)).lower()
-    plain = [name.strip(" .") for name in text.split("\0")]
-    if len({*plain}) == len(plain):
+    plain = [*map(str.strip, text.split("\0"), repeat(" ."))]
+    if len({*plain}) == len({*names}):
         return ""
     seen: dict[str, str] = {}
     earlier = map(seen.setdefault, plain, names)
@@ -196,8 +199,8 @@ def require_only_edges(table: Table, edges: Array, labels: Labels, options: Opti
         _require_comments(table, labels)
     if len(edges) > 3 and table.names is None and options.header is None:
         _require_first_edge(table, edges, labels)
-    if len(edges) > 2 and options.footer is None and options.source is None:
-        _require_last_edge(table, edges, labels)
+    if len(edges) > 1 and options.footer is None:
+        _require_last_edges(table, edges, labels)
 
 
 def _require_comments(table: Table, labels: Labels) -> None:
@@ -227,15 +230,32 @@ def _require_first_edge(table: Table, edges: Array, labels: Labels) -> None:
         )
 
 
-def _require_last_edge(table: Table, edges: Array, labels: Labels) -> None:
-    """Ask about a last row with a new word that stands apart, or has ids of another kind."""
-    above = [labels[end].tolist() for end in edges[:-1][:_ROWS_JUDGED].T]
-    last = labels[edges[-1]].tolist()
-    apart = table.lines[-1] - table.lines[-2] > 1 == table.lines[-2] - table.lines[-3]
-    unlike = any(all(is_value(cell) != is_value(last[k]) for cell in above[k]) for k in (0, 1))
-    new = edges[-1, :1] if is_word(last[0]) and not apart else edges[-1]
-    if any(map(is_word, last)) and (unlike or apart) and not np.isin(edges[:-1], new).any():
+def _require_last_edges(table: Table, edges: Array, labels: Labels) -> None:
+    """Ask about last rows with a new word that sum up, stand apart or have ids of another kind."""
+    start = max(len(edges) - _MOST_NOTES, 1)
+    above = [labels[end].tolist() for end in edges[:start][:_ROWS_JUDGED].T]
+    kinds = [{*map(is_value, ids[:: len(ids) // 10 + 1])} for ids in above]
+    ids = labels[edges[start:].ravel()].tolist()
+    doubtful = None
+    for row in reversed(range(start, len(edges))):
+        pair = ids[2 * (row - start) :][:2]
+        gaps = np.diff(table.lines[max(row - 2, 0) : row + 1]).tolist()
+        apart = len(gaps) == 2 and gaps[1] > 1 == gaps[0]
+        sums = any(SUMMARY.fullmatch(a) and is_value(b) for a, b in (pair, pair[::-1]))
+        unlike = len(edges) > 2 and any(
+            is_value(cell) not in kinds[k] and is_value(cell) not in map(is_value, above[k])
+            for k, cell in enumerate(pair)
+        )
+        if not ((sums or unlike or apart) and any(map(is_word, pair))):
+            break
+        new = edges[row] if apart and not sums else edges[row, [*map(is_word, pair)]][:1]
+        if np.isin(edges[:row], new).any():
+            break
+        doubtful = row, pair
+    if doubtful:
+        row, pair = doubtful
+        notes = table.footer + len(np.unique(table.lines[row:]))
         raise question(
-            f"{table.where(-1)}, {listed([*map(shown, last)])}, is unlike the rows above it",
-            {"it is a note": {"footer": 1}, "it is an edge": {"footer": 0}},
+            f"{table.where(row)}, {listed([*map(shown, pair)])}, is unlike the rows above it",
+            {"it is a note": {"footer": notes}, "it is an edge": {"footer": table.footer}},
         )

@@ -61,8 +61,8 @@ def is_matrix(table: Table, options: Options) -> bool:
 def _by_values(table: Table, label: int | None, body: list[Column], texts: int) -> bool | None:
     """Whether the numbers are those of a matrix, or None if they could be either."""
     size, heads = len(table), [cells.head(_ROWS_JUDGED) for cells in body]
-    values = np.column_stack([*map(_floats, heads)])
-    empty, flags = values == 0, np.isin(values, (0, 1))
+    values = np.array([*map(_floats, heads)]).T
+    empty, flags = values == 0, (values == 0) | (values == 1)
     if size == len(body) > 2 and not texts:
         block = values[:, : len(values)]
         symmetric = np.array_equal(block, block.T) and (empty.any() or size > 4)
@@ -76,7 +76,7 @@ def _by_values(table: Table, label: int | None, body: list[Column], texts: int) 
     worded = label is not None and not holds_numbers(table.columns[label])
     if worded and table.names and not table.name(label or 0) and (sparse or not texts):
         return True  # Names down the side, under an empty corner.
-    gaps = np.column_stack([~filled(cells) for cells in heads])
+    gaps = ~np.array([*map(filled, heads)]).T
     if gaps.any() and (gaps[:, 1:] >= gaps[:, :-1]).all():
         return False  # Rows that only end early list neighbours.
     if worded and len(body) > 2 and not texts and (sparse or label == 0):
@@ -86,8 +86,11 @@ def _by_values(table: Table, label: int | None, body: list[Column], texts: int) 
 
 
 def _floats(cells: Column) -> Array:
-    text = as_series(cells).str.replace(",", ".") if cells.dtype == pl.String else cells
-    return text.cast(pl.Float64, strict=False).fill_nan(0).fill_null(0).to_numpy()
+    """The numbers of a column, with 0 for all else."""
+    values = cells.cast(pl.Float64, strict=False)
+    if values.count() < cells.count() and cells.dtype == pl.String:
+        values = as_series(cells).str.replace(",", ".").cast(pl.Float64, strict=False)
+    return np.where(np.isnan(array := values.to_numpy()), 0, array)
 
 
 def _layout(table: Table) -> tuple[int | None, dict[int, Column]]:

@@ -3,13 +3,16 @@
 import re
 from collections.abc import Sequence
 
-# Each pair names the two ends of an edge, alone or inside a longer name such as FromNodeId.
 _SURE_ENDS = "source-target from-to"
-_ENDS = """src-dst src-dest src-tgt src-trg source-destination source-dest origin-destination
+_LIKELY_ENDS = """src-dst src-dest src-tgt src-trg source-destination source-dest origin-destination
     origin-dest sender-receiver sender-recipient citing-cited ego-alter parent-child u-v i-j
     follower-followee follower-followed caller-callee exporter-importer reporter-partner
     predator-prey bait-prey start-end head-tail subject-object quelle-ziel von-nach source-cible
     origen-destino 1-2 0-1 a-b"""
+# Each pair names the two ends of an edge, alone or inside a longer name such as FromNodeId.
+_ENDS = [[pair.split("-") for pair in pairs.split()] for pairs in (_SURE_ENDS, _LIKELY_ENDS)]
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
+_NAMES_JUDGED = 200  # A wider table is a matrix, whose names are those of nodes.
 
 
 def _set(text: str) -> frozenset[str]:
@@ -32,9 +35,15 @@ NOUNS = THINGS.union(TIMES, WEIGHTS[:2], WEIGHTS[3:5]) | _set(
 """Words that name a column sooner than a node."""
 
 
+SUMMARY = re.compile(
+    r"(?i)((grand|sub)[ -]?)?(totals?|totale|sum|summe|gesamt|count|mean|average|median)\b.*"
+)
+"""How the row begins in which a spreadsheet sums up those above it."""
+
+
 def words(name: str) -> list[str]:
     """The words of a column's name: ``FromNodeId`` gives from, node, id."""
-    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+", name)]
+    return [word.lower() for word in _WORD.findall(name)]
 
 
 def named_ends(names: Sequence[str], *, sure: bool = False) -> list[tuple[int, int]]:
@@ -42,13 +51,14 @@ def named_ends(names: Sequence[str], *, sure: bool = False) -> list[tuple[int, i
 
     Only source and target, or from and to, are `sure`.
     """
-    spelled = [tuple(words(name)) for name in names[:200]]
+    spelled = [tuple(words(name)) for name in names[:_NAMES_JUDGED]]
     place = {name: k for k, name in reversed([*enumerate(spelled)]) if TIMES.isdisjoint(name)}
     found = []
     present = {word for name in place for word in name}
-    for rank, pairs in enumerate([_SURE_ENDS] if sure else [_SURE_ENDS, _ENDS]):
-        for one, other in filter(present.issuperset, (pair.split("-") for pair in pairs.split())):
-            for name in (name for name in place if one in name and name not in [*zip("01a")]):
+    for rank, pairs in enumerate(_ENDS[:1] if sure else _ENDS):
+        for one, other in filter(present.issuperset, pairs):
+            # By themselves, 0, 1 and a are ids or the numbers of columns.
+            for name in (n for n in place if one in n and n not in [("0",), ("1",), ("a",)]):
                 partner = tuple(other if word == one else word for word in name)
                 if partner in place:
                     plainness = (0, False) if rank else (len(name), "id" not in name)

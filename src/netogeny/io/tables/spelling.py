@@ -9,7 +9,7 @@ import polars as pl
 
 from netogeny.core.types import Array
 from netogeny.io.options import question, shown
-from netogeny.io.strings.texts import Column, as_series, plain_integers
+from netogeny.io.strings.texts import Column, Texts, as_series, plain_integers
 
 Where = Callable[[int], str]
 """Names a row for a message, as in "line 7"."""
@@ -28,16 +28,28 @@ DATE = (
     r" ?(?:Z|UTC|GMT)?(?:([+-])([0-9]{2}):?([0-9]{2})?)?)?$"
 )
 _DATE = re.compile(DATE)
-_SPACERS = " '’\u00a0\u202f"
-_NUMBER = re.compile(rf"[+-]?(\d([\d.,]|[{_SPACERS}]\d{{3}})*+|\.\d+)([eE][+-]?\d+)?")
-_DOTTED = re.compile(r"\.\d{1,2}\.|\..*\.\d{1,2}$")
-_WORDS = re.compile(r"[^\d+-]{9}")
+_SPACERS = " '’\u00a0\u202f"  # What may part thousands, besides a point or a comma.
+# A number in any spelling. Two points that are not three digits apart make it an address.
+_NUMBER = (
+    r"(?![^\0]*\.(?:\d\d?\.|[^\0]*\.\d\d?(?![^\0])))"
+    rf"[+-]?(?:\d(?:[\d.,]|[{_SPACERS}]\d{{3}})*+|\.\d+)(?:[eE][+-]?\d+)?"
+)
+_ONE_NUMBER = re.compile(_NUMBER)
+_INFINITIES = ("inf", "-inf", "Inf", "-Inf")
+# These find whole cells in a `Texts.text`, which is far quicker than judging them one by one.
+_NUMBERS, _GAPS, _FRACTIONS = (
+    re.compile(rf"(?<![^\0])(?:{cell})\0")
+    for cell in (
+        rf"(?=[-+.\d]){_NUMBER}|-?[iI]nf",
+        "|".join(map(re.escape, MISSING)),
+        r"[+-]?\d*[.,]\d*[1-9]\d*(?:e[+-]00|e-\d+)?",
+    )
+)
+_PROSE = re.compile(r"[^\d+-]{9}")  # Longer than any mark for a gap or a truth value.
 _GROUPED = re.compile(r"\d+([. ]\d+|([. ]\d{3})+)")
 _ISO_FORMS = ("%Y-%m-%d", "%Y-%m-%d %H:%M:%S%.f", "%Y-%m-%dT%H:%M:%S%.f", "%Y-%m-%dT%H:%M:%S%.fZ")
 _THOUSANDS = r"^-?(0|[1-9]\d{0,2}(\.\d{3})*)$"
-_FRACTION = re.compile(r"[+-]?\d*[.,]\d*[1-9]\d*(e[+-]00|e-\d+)?")
 _WORD = re.compile(r"[^\w{#]*[^\W\d]")
-_SPECIAL = ("inf", "-inf", "Inf", "-Inf")
 
 
 def first(mask: pl.Series) -> int | None:
@@ -51,9 +63,16 @@ def sample(cells: Column, rows: int) -> list[str]:
     return head if cells.dtype == pl.String else [*map(str, head)]
 
 
+def sample_text(cells: Column, rows: int) -> str:
+    """The `sample` as one text, with a NUL after each cell."""
+    if isinstance(cells, Texts) and not (head := cells.head(rows)).has_nulls():
+        return head.text()
+    return "\0".join([*sample(cells, rows), ""])
+
+
 def is_number(cell: str) -> bool:
     """Whether a cell is a number in any spelling. An address such as 10.0.0.1 is none."""
-    return cell.isdecimal() or bool(_NUMBER.fullmatch(cell) and not _DOTTED.search(cell))
+    return cell.isdecimal() or _ONE_NUMBER.fullmatch(cell) is not None
 
 
 def is_value(cell: str) -> bool:
@@ -63,7 +82,9 @@ def is_value(cell: str) -> bool:
 
 def is_word(cell: str) -> bool:
     return (
-        _WORD.match(cell) is not None and not is_value(cell) and cell not in (*NO_VALUE, *_SPECIAL)
+        _WORD.match(cell) is not None
+        and not is_value(cell)
+        and cell not in (*NO_VALUE, *_INFINITIES)
     )
 
 
@@ -71,15 +92,15 @@ def holds_numbers(cells: Column) -> bool:
     """Whether most of the first cells that are filled are numbers."""
     if cells.dtype != pl.String:
         return cells.dtype.is_numeric() or cells.dtype == pl.Boolean
-    head = [cell for cell in sample(cells, 50) if cell not in MISSING]
-    return 3 * sum(is_number(cell) or cell in _SPECIAL for cell in head) >= 2 * len(head) > 0
+    head = sample_text(cells, 50)
+    count = len(_NUMBERS.findall(head))
+    return count > 0 and 3 * count >= 2 * (head.count("\0") - len(_GAPS.findall(head)))
 
 
 def is_fraction(cells: Column) -> bool:
     """Whether a column holds numbers, and some of the first are not whole."""
-    if cells.dtype.is_integer() or not holds_numbers(cells):
-        return False
-    return any(map(_FRACTION.fullmatch, sample(cells, 200)))
+    head = "" if cells.dtype.is_integer() else sample_text(cells, 200)
+    return ("." in head or "," in head) and bool(_FRACTIONS.search(head)) and holds_numbers(cells)
 
 
 def present(cells: pl.Series) -> pl.Series:
@@ -90,32 +111,36 @@ def present(cells: pl.Series) -> pl.Series:
 def numbers(
     cells: Column, where: Where, decimal: str | None = None, separator: str | None = None
 ) -> pl.Series:
-    """Read numbers, with a decimal point or comma and any grouping of thousands.
-
-    Points may group thousands if three digits follow every one, and either other numbers have no
-    point or the `separator` is the semicolon that goes with decimal commas.
-    """
+    """Read numbers, with a decimal point or comma and any grouping of thousands."""
     if (cells := plain_integers(cells)).dtype != pl.String:
         if not holds_numbers(cells):
             raise ValueError(f"{shown(cells.name)} holds {cells.dtype}, not numbers")
         exact = cells.dtype.is_integer() or cells.dtype == pl.Boolean
         return cells.cast(pl.Int64 if exact else pl.Float64)
-    head, cells = sample(cells, 20), as_series(cells)
-    grouped = (
-        decimal is None
-        and all(map(re.compile(_THOUSANDS).match, head))
-        and cells.str.contains(".", literal=True).any()
-        and (separator == ";" or cells.str.contains(r"^\d{2,3}$").any())
-        and present(cells).str.contains(_THOUSANDS).all()
-    )
-    whole = [] if "." in "".join(head) else [pl.Int64]
+    grouped = decimal is None and _may_group_thousands(cells, separator)
+    whole = [] if "." in sample_text(cells, 20) else [pl.Int64]
     for kind in whole if decimal == "," or grouped else [*whole, pl.Float64]:
         if (plain := cells.cast(kind, strict=False)).count() == cells.count():
             return plain
-    cells = present(cells.str.strip_chars().str.replace("−", "-", literal=True))
+    cells = present(as_series(cells).str.strip_chars().str.replace("−", "-", literal=True))
     marks = decimal or ("." if not grouped and "," not in cells.str.join("")[0] else ".,")
     readings = {mark: _with_decimal(cells, mark) for mark in marks}
     return _one_reading(cells, readings, where, "a number", "decimal")
+
+
+def _may_group_thousands(cells: Column, separator: str | None) -> bool:
+    """Whether three digits follow every point, and there is a sign that points are no decimals.
+
+    That sign is a number of two or three digits, or the semicolon that goes with decimal commas.
+    """
+    if not all(map(re.compile(_THOUSANDS).match, sample(cells, 100))):
+        return False
+    text = as_series(cells)
+    return (
+        text.str.contains(".", literal=True).any()
+        and (separator == ";" or text.str.contains(r"^\d{2,3}$").any())
+        and present(text).str.contains(_THOUSANDS).all()
+    )
 
 
 def _one_reading(
@@ -204,18 +229,19 @@ def typed(cells: Column, decimal: str | None = None, separator: str | None = Non
 
     Codes such as ``007``, and integers too long for a float, stay text.
     """
-    cells = as_series(cells)
-    if cells.dtype == pl.String:
-        with suppress(ValueError):
-            if any(map(_WORDS.match, sample(cells, 20))):  # Spare the work.
-                return cells.to_numpy()
-            values = numbers(cells, str, decimal, separator)
-            code = r"^0\d" if values.dtype.is_integer() else r"^0\d|^\d{16,}$"
-            if values.count() and not cells.str.contains(code).any():
-                return values.to_numpy()
-        if cells.count() and cells.is_in(("true", "false", "True", "False", "TRUE", "FALSE")).all():
-            return (cells.str.to_lowercase() == "true").to_numpy()
-    return as_array(cells)
+    if (cells := plain_integers(cells)).dtype != pl.String:
+        return as_array(cells)
+    text = as_series(cells)
+    if any(map(_PROSE.match, sample(cells, 20))):
+        return text.to_numpy()
+    with suppress(ValueError):
+        values = numbers(cells, str, decimal, separator)
+        code = r"^0\d" if values.dtype.is_integer() else r"^0\d|^\d{16,}$"
+        if values.count() and not text.str.contains(code).any():
+            return values.to_numpy()
+    if text.count() and text.is_in(("true", "false", "True", "False", "TRUE", "FALSE")).all():
+        return (text.str.to_lowercase() == "true").to_numpy()
+    return text.to_numpy()
 
 
 def as_array(cells: Column) -> Array:
