@@ -27,8 +27,8 @@ import netogeny as ng
 
 # Numba cannot compile instrumented code, so in these modules only plain functions are.
 COMPILED = [
-    f"netogeny.io.{name}"
-    for name in ("tables.cells", "numbering", "formats.runs", "formats.neighbours", "formats.lines")
+    *(f"netogeny.io.strings.{name}" for name in ("intrinsics", "texts", "lines", "numbering")),
+    *(f"netogeny.io.formats.{name}" for name in ("runs", "neighbours", "gml_syntax")),
 ]
 import_module("netogeny.core.graph")
 import_module("netogeny.core.primitives.intrinsics")

@@ -27,6 +27,8 @@ _ENTITY = re.compile(r"&(#\d{1,7}|#x[0-9a-fA-F]{1,6}|\w+);")
 
 def read_gml(data: bytes, options: Options) -> Graph:
     data = as_utf8(data)
+    if not data.isascii():  # Text from a web page is indented with spaces that do not break.
+        data = re.sub(rb'("[^"]*")|\xc2\xa0', lambda found: found[1] or b" ", data)
     graphs, node_records, edge_records, nested = parse(data)
     if graphs.size != 1:
         raise ValueError(f"it must hold one graph [ ... ]; got {graphs.size}")

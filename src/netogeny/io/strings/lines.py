@@ -73,12 +73,12 @@ class Lines:
         return np.logical_or.reduce([leads == byte for byte in characters]) & (first.spans != 0)
 
     def without_remarks(self) -> "Lines":
-        """Cut each line short at a lone ``#`` that has fields on both sides."""
+        """Cut each line short at a lone ``#``, unless that is the first field or ends a pair."""
         places = rows_with(self.fields, "#")
         rows = self.firsts.searchsorted(places) - 1
         places, rows = places[rows >= 0], rows[rows >= 0]
         places -= self.firsts[rows]
-        inside, widths = places < self.widths[rows] - 1, self.widths.copy()
+        inside, widths = (places > 1) | (self.widths[rows] > 2), self.widths.copy()
         np.minimum.at(widths, rows[inside], places[inside])
         return replace(self, widths=widths)
 
@@ -165,8 +165,8 @@ def _cut(
     writes every entry each time, and moves on or not, without a branch.
     """
     other, line = _TAB if mark == _SPACE else mark, int(numbers[0])
-    count = rows = start = longest = 0
-    closing = _closing(data, start, mark, quoting) if quoting else 0
+    count = rows = start = longest = 0 * mark  # A literal 0 would be a type of its own.
+    closing = _closing(data, start, mark, quoting, count) if quoting else 0
     for block in range(0, len(data) - SLACK, BLOCK):
         ends = places_of(data, block, _NEWLINE)
         stops = ends | places_of(data, block, mark) | places_of(data, block, other)
@@ -185,17 +185,17 @@ def _cut(
             rows += ends_line
             start = stop + 1
             if quoting:
-                closing = _closing(data, start, mark, quoting)
+                closing = _closing(data, start, mark, quoting, count - firsts[np.uint64(rows)])
     return rows, longest
 
 
 @inlined
 @kernel
-def _closing(data: Array, at: int, mark: int, quoting: int) -> int:
-    """Where the quote closes that the field at `at` begins with, or 0. NULs end the data."""
+def _closing(data: Array, at: int, mark: int, quoting: int, place: int) -> int:
+    """Where the quote closes that begins the field at `at`, or 0. `place` is that in its line."""
     while data[at] == _SPACE and mark != _SPACE:
         at += 1
-    dictionary = data[at] == _BRACE and data[at + 1] == _APOSTROPHE and mark == _SPACE
+    dictionary = data[at] == _BRACE and data[at + 1] == _APOSTROPHE and mark == _SPACE and place > 1
     if data[at] != _QUOTE and not dictionary:
         return 0
     at += 1
