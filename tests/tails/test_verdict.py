@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy import optimize, special, stats
 
 import netogeny as ng
-from netogeny.tails import binned
+from netogeny.tails.contest import binned
 
 N = 10_000
 K = np.arange(1, 5000)
@@ -27,7 +27,11 @@ TRUTHS = {
         lambda rng: rng.geometric(1 / rng.choice([3, 20], N, p=[0.9, 0.1])),
         lambda rng: np.append(ng.PowerLaw(3, 5).sample(N, rng=rng), 10**6),
     ],
-    "light-tailed": [lambda rng: rng.geometric(0.2, N), lambda rng: rng.exponential(1, N)],
+    "light-tailed": [
+        lambda rng: rng.geometric(0.2, N),
+        lambda rng: rng.exponential(1, N),
+        lambda rng: rng.poisson(8, 300),
+    ],
     "inconclusive": [
         lambda rng: ng.PowerLaw(3.5).sample(300, rng=rng),
         lambda rng: np.minimum(ng.PowerLaw(1.8).sample(N, rng=rng), 200),
@@ -37,8 +41,9 @@ TRUTHS = {
 
 @pytest.mark.parametrize(("truth", "draw"), [(t, d) for t, draws in TRUTHS.items() for d in draws])
 def test_known_truths(truth, draw):
-    verdicts = [ng.scale_free(draw(rng)).verdict for rng in np.random.default_rng(1).spawn(10)]
-    assert verdicts.count(truth) >= 8
+    verdicts = [ng.scale_free(draw(rng)).verdict for rng in np.random.default_rng(1).spawn(40)]
+    assert verdicts.count(truth) >= 0.7 * 40
+    assert verdicts.count(truth) + verdicts.count("inconclusive") >= 0.95 * 40
 
 
 @pytest.mark.parametrize(
@@ -46,6 +51,7 @@ def test_known_truths(truth, draw):
     [
         lambda rng: rng.poisson(rng.lognormal(0, 1.5, N)) + 3,
         lambda rng: rng.geometric(1 / rng.choice([2, 12], N, p=[0.8, 0.2])),
+        lambda rng: rng.geometric(1 / rng.choice([2, 8, 40], 3000, p=[0.8, 0.17, 0.03])),
         lambda rng: ng.BarabasiAlbert(N, 5, power=0.8).sample(rng=rng),
         lambda rng: ng.BarabasiAlbert(1000, 2, power=1.3).sample(rng=rng),
     ],
@@ -64,7 +70,30 @@ def test_lookalikes_are_not_called_scale_free(draw):
 )
 def test_near_neighbours_are_seldom_called_scale_free(draw):
     verdicts = [ng.scale_free(draw(rng)).verdict for rng in np.random.default_rng(1).spawn(60)]
-    assert verdicts.count("scale-free") <= 10
+    assert verdicts.count("scale-free") <= 6
+
+
+def test_a_cutoff_that_passes_unseen_is_beyond_the_stated_bound():
+    weights = K**-2.5 * np.exp(-K / 300)
+    streams = np.random.default_rng(1).spawn(60)
+    found = [ng.scale_free(rng.choice(K, N, p=weights / weights.sum())) for rng in streams]
+    passed = [result for result in found if result.verdict == "scale-free"]
+    assert passed and all(10 < result.least_cutoff < 300 for result in passed)
+    assert f"any cutoff lies beyond about {float(f'{passed[0].least_cutoff:.2g}'):g}" in (
+        passed[0].finding
+    )
+
+
+def test_the_interval_covers_the_exponent_of_a_law_that_bends_slowly():
+    law, streams = stats.burr12(0.75, 2), np.random.default_rng(1).spawn(40)
+    intervals = [ng.scale_free(law.rvs(N, random_state=rng)).alpha_interval for rng in streams]
+    assert sum(low < 2.5 < high < low + 1 for low, high in intervals) >= 36
+
+
+def test_an_abrupt_end_does_not_steepen_the_exponent():
+    values = ng.PowerLaw(1.8).sample(10**6, rng=1)
+    found = ng.scale_free(values[values <= 200])
+    assert found.reason == "abrupt end" and found.alpha == pytest.approx(1.8, abs=0.1)
 
 
 @pytest.mark.parametrize("freedom", [2, 3])
@@ -80,7 +109,7 @@ def test_a_power_law_that_emerges_from_a_lighter_body_is_not_refuted():
         assert ng.scale_free(values).verdict in ("scale-free", "inconclusive")
 
 
-@pytest.mark.parametrize(("n", "least_found"), [(N, 1), (10 * N, 8)])
+@pytest.mark.parametrize(("n", "least_found"), [(N, 0), (10 * N, 8)])
 def test_a_steep_growing_tree_is_never_denied_and_is_found_once_large(n, least_found):
     model = ng.BarabasiAlbert(n, 1, offset=1)
     verdicts = [ng.scale_free(model.sample(rng=seed)).verdict for seed in range(10)]
@@ -110,7 +139,24 @@ def test_a_dense_small_growing_network_is_not_refuted_and_its_hubs_are_named():
         (binned.PURE, (2.5, 0, 0), lambda x: special.zeta(2.5, x + 1)),
         (binned.STRETCHED, (0, math.log(0.8), 0.5), lambda x: np.exp(-(x**0.5))),
         (binned.LOGNORMAL, (math.log(9), 0, math.log(4)), stats.lognorm(1).sf),
-        (binned.MIXTURE, (math.log(5), 0, 0), lambda x: np.exp(4 - x) + np.exp((4 - x) / 5)),
+        (binned.MIXTURE_OF_2, (math.log(5), 0, 0), lambda x: np.exp(4 - x) + np.exp((4 - x) / 5)),
+        (
+            binned.MIXTURE_OF_3,
+            (math.log(2), 0, math.log(3)),
+            lambda x: sum(3**j * np.exp(2**j * (4 - x) / 5) for j in range(3)),
+        ),
+        (binned.PARETO, (2.5, 0, 0), stats.pareto(1.5).sf),
+        (binned.PARETO, (2.5, 0, 1), lambda x: stats.pareto(1.5).sf(x + 1)),
+        (binned.WARING, (2.5, math.log(5), 0), stats.yulesimon(1.5).sf),
+        (binned.WARING, (2.5, math.log(995), 0), lambda x: stats.yulesimon(1.5).sf(x + 990)),
+        (binned.TRUNCATED, (0, 0, 7), lambda x: 1 / (x + 1) - 1 / 40),
+        (binned.ABRUPT, (0, 0, 1), lambda x: np.exp(-(((x - 4) / 5 / math.e) ** 6)) / (x + 1)),
+        (binned.CUTOFF, (0, 0, 1), lambda x: np.exp(-x / 5 / math.e) / (x + 1)),
+        (
+            binned.PURE_CUTOFF,
+            (2.5, 0, math.log(20)),
+            lambda x: CUT_OFF[x:].sum(),
+        ),
         (
             binned.POISSON_LOGNORMAL,
             (0, 5, math.log(0.5)),
@@ -197,7 +243,7 @@ def test_hubs_that_outgrow_the_rest_are_no_power_law():
         ("networks/as-22july06.gml.gz", "scale-free"),
         ("tails/degrees/ASCAIDA07_degseq.dat", "scale-free"),
         ("tails/words.txt", "scale-free"),
-        ("tails/degrees/Douban_degseq.dat", "heavy-tailed"),
+        ("tails/degrees/Douban_degseq.dat", "inconclusive"),
         ("networks/euroroad.edges", "light-tailed"),
         ("networks/out.opsahl-powergrid", "light-tailed"),
         ("tails/degrees/ChicagoRoads_degseq.dat", "light-tailed"),

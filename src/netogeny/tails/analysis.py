@@ -178,7 +178,7 @@ def scale_free(
     """Say whether a sample or a network is scale-free, heavy-tailed, light-tailed or inconclusive.
 
     Power laws and their rivals, all free to shift, are fitted to the widest tail that any of them
-    describes, and compared by Akaike's criterion. The power law has to win.
+    describes, and compared by a penalised likelihood (AIC3). The power law has to win.
 
     Parameters
     ----------

@@ -10,27 +10,26 @@ from numpy.typing import ArrayLike
 from netogeny.core.phrases import number
 from netogeny.core.result import Result
 from netogeny.core.types import Floats
-from netogeny.tails import binned, contest
-from netogeny.tails.contest import ABRUPT_END, POWER_LAWS, PURE_CUTOFF, SPARSE, Contest
+from netogeny.tails.contest.contenders import Role
+from netogeny.tails.contest.estimates import Profile, exponent, exponent_before_end
+from netogeny.tails.contest.scores import CHARGE, MATCHED_BINS, SURPRISE, Contest
 from netogeny.tails.fit import MIN_TAIL, exponent_text
-from netogeny.tails.laws import crossing
 from netogeny.tails.sample import Sample
 
 Verdict: TypeAlias = Literal["scale-free", "heavy-tailed", "light-tailed", "inconclusive"]
 
-# Leads in AIC. A wrong law leads the true one by c with a chance of at most about Phi(-sqrt(c)),
-# which is 4% for 3. Refuting takes more, since any of several laws may do it.
-_WIN, _REFUTATION = 3, 6
-_TIE = 1  # The lead that a near neighbour may have. A needless cutoff exceeds it in 4% of samples.
-_BROAD = 1.25  # Standard deviation over mean, past which a sample is broader than exponential (1).
-# A smaller tail can hide a cutoff or a mixture of three laws, so the lead that wins grows in
-# inverse proportion to its size. Chosen by simulation.
-_LARGE_TAIL = 4000
+# Leads in score. A wrong law leads a true one of as many parameters by c with a chance of at most
+# about Phi(-sqrt(c)), which is 4% for 3. Refuting takes more, since any of several laws may do it.
+_TIE, _WIN, _REFUTATION = CHARGE / 2, CHARGE, 2 * CHARGE
+# A smaller tail says little of a cutoff, so the lead that wins grows in inverse proportion to its
+# size. This and the share of a tail that is its top were chosen by simulation.
+_LARGE_TAIL, _TOP = 5000, 1 / 6
+# Conventions on the standard deviation over the mean, which is 1 for an exponential law.
+_NARROW, _THIN, _BROAD = 0.5, 0.8, 1.25
 _LEAST_HUB = 20  # A convention: no count below this is a hub.
-_PROFILE_DROP = 1.92  # Half the 95% point of chi-square with one degree of freedom.
-_STEEPEST_SHOWN = 11  # An interval that reaches this exponent does not show a heavy tail.
-_FITTED_BINS = 4  # Three parameters can match the shares of so many bins exactly.
 
+_POWER: tuple[Role, ...] = ("power law",)
+_OTHER: tuple[Role, ...] = ("rival", "neighbour")
 _ALIKE = "too few of them differ to show the shape of a tail"
 _OPENINGS = {
     "scale-free": "The {}s are scale-free",
@@ -53,12 +52,18 @@ class ScaleFree(Result):
     n, zeros : int
         The positive values, and the zeros that were set aside.
     aic : dict
-        How far each law trails the best in Akaike's criterion, on the tail that `finding` names.
+        How far each law trails the best in AIC3, which is Akaike's criterion with a charge of 3 for
+        each parameter, on the widest tail that a law fits.
     alpha, shift : float
         The shifted power law p(x) ∝ (x + shift)^-alpha of the `n_tail` values from `threshold` up;
         NaN unless the tail is shown to be heavy. Quote this exponent for a scale-free sample.
+    threshold, n_tail : float, int
+        Where that law starts, and how many values reach it; NaN and 0 if there is no exponent.
     alpha_interval : tuple of float
         Its 95% profile-likelihood interval.
+    least_cutoff : float
+        For a scale-free sample, the nearest exponential cutoff that the data allow, at 95%. No
+        sample can rule out all cutoffs.
     step : float
         The spacing of the values: 1 for counts, 1,000 if all are in thousands, 0 for reals.
 
@@ -87,6 +92,7 @@ class ScaleFree(Result):
     alpha: float = math.nan
     alpha_interval: tuple[float, float] = (math.nan, math.nan)
     shift: float = math.nan
+    least_cutoff: float = math.nan
     step: float = math.nan
 
     @property
@@ -94,10 +100,11 @@ class ScaleFree(Result):
         """How the verdict was reached, for a paper."""
         return (
             f"For the scale-free verdict, laws were fitted to the binned {self.sample.noun}s by "
-            "maximum likelihood, on the widest tail where one passes a G-test. A shifted power law "
-            "or a Burr law had to lead each rival (lognormal, Poisson-lognormal, stretched "
-            "exponential, superlinear attachment, mixture of two exponentials; all shifted) by "
-            f"{_WIN} in AIC, or more on under {_LARGE_TAIL:,} values, with no cutoff. The "
+            "maximum likelihood, on the widest tail where one passes a G-test, and scored by AIC3. "
+            "A power law (pure, shifted, Burr, Yule or Waring) had to lead each rival (a cutoff, "
+            "lognormal, Poisson-lognormal, stretched exponential, superlinear attachment, mixtures "
+            f"of exponentials) by {_WIN}, or by more on under {_LARGE_TAIL:,} values. It was "
+            f"refuted if another law led by {_REFUTATION}, and also led on the top sixth. The "
             "exponent and its 95% profile interval are from about 2n^(2/3) of the largest values."
         )
 
@@ -110,7 +117,8 @@ class ScaleFree(Result):
 def judge(sample: Sample) -> ScaleFree:
     """Give the verdict on a sample."""
     if sample.n < MIN_TAIL:
-        few = f"too few are positive ({sample.n}, where a verdict takes {MIN_TAIL})"
+        which = " that are not 0" if sample.zeros else ""
+        few = f"a verdict takes {MIN_TAIL}{which}, and there are too few ({sample.n})"
         return _result(sample, "inconclusive", "too few", few)
     if len(sample.values) == 1:
         which = "all but the zeros" if sample.zeros else "all"
@@ -118,118 +126,103 @@ def judge(sample: Sample) -> ScaleFree:
         return _result(sample, "light-tailed", "all equal", equal)
     # A law on all integers, or all reals, is misled by the gaps between rounded values.
     steps = sample.in_steps()
-    if steps.values[-1] < 2 * steps.largest(steps.n / 2) and not _is_broad(steps):
-        return _result(sample, "light-tailed", "narrow", "the largest is under twice the median")
-    widest = Contest.of(steps)
-    if len(widest.edges) < 3:
+    spread, hubs = _spread_and_hubs(steps)
+    close_to_median = steps.values[-1] + steps.discrete < 3 * steps.largest(steps.n / 2)
+    if spread < _NARROW and close_to_median and not hubs:
+        narrow = "they vary little, and the largest is under three times the median"
+        return _result(sample, "light-tailed", "narrow", narrow)
+    tail = Contest.of(steps)
+    if len(tail.edges) < 3:
         return _result(sample, "inconclusive", "few distinct", _ALIKE)
-    verdict, reason, evidence, tail = _rule(widest.tails())
-    best = min(tail.aic.values())
-    details: dict[str, Any] = {"aic": {law: aic - best for law, aic in tail.aic.items()}}
-    if verdict != "light-tailed" and reason != "few distinct":
-        top = tail.narrowed(max(MIN_TAIL, 2 * steps.n ** (2 / 3)))
-        exponent, reached = _exponent(top, abrupt=reason == "abrupt end")
-        details |= exponent
-        if not reached and verdict != "heavy-tailed":
-            verdict, reason = "heavy-tailed", "hub"
-            evidence = f"the largest is far beyond any power law that fits {top}"
-    return _result(sample, verdict, reason, evidence, **details)
+    # So thin a sample has no top that could be a power law, nor a power law that could have ended.
+    thin = not hubs and (spread < _THIN or _is_small(steps))
+    if thin and tail.lead(_OTHER, _POWER) > _REFUTATION:
+        verdict, reason, evidence = _light(tail)
+    else:
+        tail = tail.widest_fit()
+        verdict, reason, evidence = _rule(tail, hubs)
+    aic: dict[str, float] = {}
+    for entry in tail.entries:
+        aic.setdefault(entry.name, entry.score - tail.entries[0].score)
+    if verdict == "light-tailed" or reason == "few distinct":
+        return _result(sample, verdict, reason, evidence, aic=aic)
+    top = Profile.of_top(tail)
+    details = exponent_before_end(tail) if reason == "abrupt end" else exponent(tail, top)
+    if verdict != "heavy-tailed" and reason != "abrupt end" and not top.reaches_largest():
+        verdict, reason = "heavy-tailed", "hub"
+        evidence = f"the largest is far beyond any power law that fits {top.tail}"
+    if verdict == "scale-free":
+        details["least_cutoff"] = least = top.least_cutoff()
+        evidence += f", and any cutoff lies beyond about {number(float(f'{least:.2g}'))}"
+    return _result(sample, verdict, reason, evidence, aic=aic, **details)
 
 
-def _rule(tried: list[Contest]) -> tuple[Verdict, str, str, Contest]:
-    """Give the verdict, its reason and its evidence, and the tail that they come from."""
-    last, sample = tried[-1], tried[0].sample
-    small = sample.discrete and sample.values[-1] < _LEAST_HUB
-    aic, broad = last.aic, not small and _is_broad(sample)
-    rival = next(law for law in aic if law not in POWER_LAWS + contest.BENT)
-    # The pure law would win on its one parameter wherever data are few, so it only defends.
-    pure, shifted, burr = (aic[law] for law in POWER_LAWS)
-    lead = aic[rival] - min(shifted, burr)
-    # A shift can imitate a cutoff, and Burr's third parameter any slight bend, so they must win.
-    cut_off = aic[PURE_CUTOFF] < min(pure - _TIE, shifted + _WIN, burr + _WIN)
-    sparse = aic.get(SPARSE, math.inf) < min(pure, shifted, burr + _WIN) - _TIE
-    won = lead >= _WIN * max(1, _LARGE_TAIL / last.size)
-    testable, trails = len(last.edges) > _FITTED_BINS, _deficit(last) > _REFUTATION
-    if testable and last.fits and won and not (cut_off or sparse or trails):
-        better = f"a power law describes {last} better than any rival law"
-        return "scale-free", "power law wins", f"{better} (by {number(lead, 3)} in AIC)", last
-
-    # A power law says nothing of the body, so a rival that only fits the body better is no proof.
-    top = last.past_peak()
-    if next(iter(top.aic)) == contest.SUPERLINEAR:  # A lighter body also bends that way, low down.
-        top = top.narrowed(top.size / 4)
-    best, deficit = next(iter(top.aic)), _deficit(top)
-    abrupt = not small and top.aic[ABRUPT_END] < top.aic[best] + _REFUTATION
-    for tail in () if broad else [top, *map(Contest.past_peak, reversed(tried[:-1]))]:
-        if _deficit(tail, contest.LIGHT if abrupt else None) > _REFUTATION:
-            faster = f"there are no hubs, and {tail} fall off faster than a power law"
-            return "light-tailed", "fast decay", faster, tail
-    if not testable:
-        return "inconclusive", "few distinct", _ALIKE, last
-    if not last.fits:
-        return "inconclusive", "misfit", f"no law that was tried describes even {last}", last
-    if deficit <= _REFUTATION:
-        close = rival if trails or not won else PURE_CUTOFF if cut_off else SPARSE
-        tail = top if trails else last
-        return "inconclusive", "form", f"{tail} cannot tell a power law from a {close}", tail
-    if abrupt and (_deficit(top, ABRUPT_END) > _REFUTATION or not broad):
-        ends = f"{top} fit a power law that ends abruptly, as a limit or a finite size can make it"
-        return "inconclusive", "abrupt end", ends, top
-    better = f"a {best} describes {top} better (by {number(deficit, 3)} in AIC)"
-    return "heavy-tailed", "rival", better, top
+def _rule(tail: Contest, hubs: bool) -> tuple[Verdict, str, str]:
+    """Give the verdict on the widest tail that a law fits, with its reason and its evidence."""
+    top, other = tail.narrowed(max(MIN_TAIL, _TOP * tail.size)), tail.best(*_OTHER).name
+    beaten = tail.lead(_OTHER, (*_POWER, "ended")) > _REFUTATION
+    # A power law says nothing of the body, so a law that only fits the body better is no proof.
+    refuted = beaten and top.lead(_OTHER, _POWER) > _TIE
+    if refuted and not hubs:
+        return _light(tail)
+    if len(tail.edges) <= MATCHED_BINS:
+        return "inconclusive", "few distinct", _ALIKE
+    if not tail.fits:
+        return "inconclusive", "misfit", f"no law that was tried describes even {tail}"
+    better = (
+        f"a {other} describes {tail} better (by {number(tail.lead(_OTHER, _POWER), 3)} in AIC3)"
+    )
+    if refuted:
+        return "heavy-tailed", "rival", better
+    if beaten:
+        return "inconclusive", "body", f"{better}, but {top} fit a power law as well"
+    if tail.lead(("ended",), _POWER) > _REFUTATION:
+        ends = f"{tail} fit a power law that ends abruptly, as a limit or a finite size can make it"
+        return "inconclusive", "abrupt end", ends
+    lead, close = tail.lead(_POWER, ("rival",)), tail.best("rival")
+    if lead >= _WIN * max(1, _LARGE_TAIL / tail.size):
+        close = tail.best("neighbour", "ended")
+        if tail.lead(_POWER, ("neighbour", "ended")) >= -_TIE:
+            wins = f"a power law describes {tail} better than any rival law"
+            return "scale-free", "power law wins", f"{wins} (by {number(lead, 3)} in AIC3)"
+    alike = f"{tail} could come from a power law without end, or from a {close.name}"
+    return "inconclusive", "form", alike
 
 
-def _deficit(tail: Contest, law: str | None = None) -> float:
-    """Give how far the best power law trails this law, or else the best of all, in AIC."""
-    aic = tail.aic
-    return min(aic[power] for power in POWER_LAWS) - aic[law or next(iter(aic))]
+def _light(tail: Contest) -> tuple[Verdict, str, str]:
+    faster = f"there are no hubs, and {tail} fall off faster than a power law"
+    return "light-tailed", "fast decay", faster
 
 
-def _is_broad(sample: Sample) -> bool:
-    """Whether the spread or the largest value is beyond an exponential law of the same mean."""
+def _is_small(sample: Sample) -> bool:
+    return bool(sample.discrete and sample.values[-1] < _LEAST_HUB)
+
+
+def _spread_and_hubs(sample: Sample) -> tuple[float, bool]:
+    """Give the spread over that of an exponential law of the same mean, and if there are hubs.
+
+    There are hubs if the spread or the largest value is well beyond such a law.
+    """
     excess = sample.values - sample.values[0] + sample.discrete
     mean, square = (float(sample.counts @ excess**order) / sample.n for order in (1, 2))
-    wide = square > (1 + _BROAD**2) * mean**2
-    return bool(wide or excess[-1] > mean * math.log(sample.n / contest.SURPRISE))
-
-
-def _exponent(top: Contest, abrupt: bool) -> tuple[dict[str, Any], bool]:
-    """Fit the shifted power law, and say if at its heaviest it could make the largest value."""
-    sample, bins, steepest = top.sample, top.bins, math.log(_STEEPEST_SHOWN - 1)
-    family, third = (binned.ABRUPT, top.end_box()) if abrupt else (binned.BURR, (1, 1, 1))
-
-    def fit(low: float, high: float) -> tuple[float, Floats]:
-        """Fit with ln(alpha - 1) within these bounds."""
-        return binned.fit(family, bins, (low, 0.5, high), (-200, -1.5, 5), third)
-
-    def margin(a: float) -> float:
-        return fit(a, a)[0] - peak + _PROFILE_DROP
-
-    peak, (a, b, _) = fit(-6, steepest)
-    low, start = crossing(margin, a, a - 3, steps=13), math.exp(a + b) * bins.unit
-    found: dict[str, Any] = {
-        "threshold": sample.natural(top.lowest),
-        "n_tail": top.size,
-        "step": sample.step * sample.discrete,
-    }
-    if margin(steepest) < 0:
-        high = crossing(margin, a, steepest, steps=13)
-        found["alpha"] = 1 + math.exp(a)
-        found["alpha_interval"] = 1 + math.exp(low), 1 + math.exp(high)
-        found["shift"] = (start - bins.start - sample.discrete / 2) * sample.step
-    return found, abrupt or top.reaches_largest(family, fit(low, low)[1])
+    spread = math.sqrt(max(0, square / mean**2 - 1))
+    beyond = spread > _BROAD or excess[-1] > mean * math.log(sample.n / SURPRISE)
+    return spread, bool(beyond) and not _is_small(sample)
 
 
 def _result(
     sample: Sample, verdict: Verdict, reason: str, evidence: str, **details: Any
 ) -> ScaleFree:
     opening, plain = _OPENINGS[verdict].format(sample.noun), ""
-    if verdict == "scale-free" and "alpha" in details:
-        exponent = exponent_text(details["alpha"], details["alpha_interval"])
-        opening += f", with tail exponent {exponent}"
-    if verdict != "scale-free" and reason != "narrow" and len(sample.values) > 1:
+    if "alpha" in details:
+        fitted = exponent_text(details["alpha"], details["alpha_interval"])
+        opening += f", with tail exponent {fitted}" * (verdict == "scale-free")
+        plain += f" Short of that end, its exponent is {fitted}." * (reason == "abrupt end")
+    if verdict != "scale-free" and len(sample.values) > 1:
         largest = sample.natural(sample.values[-1])
         times = number(largest / (sample.moment(1) * sample.n / sample.size), 2)
-        plain = f" The largest {sample.noun}, {number(largest)}, is {times} times the mean."
+        plain += f" The largest {sample.noun}, {number(largest)}, is {times} times the mean"
+        hubless = verdict == "inconclusive" and not _spread_and_hubs(sample.in_steps())[1]
+        plain += ", as an exponential tail allows." if hubless and reason != "too few" else "."
     finding = f"{opening}: {evidence}.{plain}"
     return ScaleFree(verdict, reason, finding, sample.n, sample.zeros, sample, **details)

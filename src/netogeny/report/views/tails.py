@@ -27,7 +27,7 @@ _RATIOS = (
     "says that the sign of the ratio can be trusted. Unlike the verdict's rivals, these laws "
     "may put their bulk far below the data, which lets a lognormal imitate any power law."
 )
-_FAR_BEHIND = 20  # In AIC: odds of 20,000 to 1.
+_FAR_BEHIND = 20  # In AIC3: odds of 20,000 to 1.
 _FINITE = {True: "finite", False: "infinite", None: "undecided"}
 
 
@@ -93,8 +93,11 @@ def _laws(verdict: ScaleFree, fit: TailFit | None) -> list[Block]:
 
 def _contest(verdict: ScaleFree) -> list[Block]:
     rows = [[law, round(behind, 1)] for law, behind in verdict.aic.items() if behind < _FAR_BEHIND]
-    caption = f"The verdict's laws. Those that trail by {_FAR_BEHIND} or more are left out."
-    return [Table(["law", "AIC above the best"], rows, caption)] if rows else []
+    caption = (
+        "The verdict's laws, by AIC3: Akaike's criterion with a charge of 3 for each parameter. "
+        f"Those that trail by {_FAR_BEHIND} or more are left out."
+    )
+    return [Table(["law", "AIC3 above the best"], rows, caption)] if rows else []
 
 
 def _fit_facts(fit: TailFit) -> Facts:

@@ -15,14 +15,16 @@ from netogeny.core.types import Floats
 from netogeny.tails.likelihoods import cutoff_mass
 from netogeny.tails.zeta import power_sums
 
-BURR, CUTOFF, ABRUPT, PURE, PURE_CUTOFF, STRETCHED, LOGNORMAL, POISSON_LOGNORMAL, MIXTURE = range(9)
+BURR, CUTOFF, ABRUPT, TRUNCATED, PURE, PURE_CUTOFF, PARETO, WARING = range(8)
+STRETCHED, LOGNORMAL, POISSON_LOGNORMAL, MIXTURE_OF_2, MIXTURE_OF_3 = range(8, 13)
 
 # The power of x in the exponential that ends a power law abruptly. At 6 the fall from 90% to 10%
 # spans a factor of 1.7, about as the degrees of a growing network's founders do.
 _ABRUPTNESS = 6.0
-_STEP = 1e-6  # Of the finite differences.
+_STEP = 1e-6  # Of the finite differences: small against 1, and large against rounding.
 _TOLERANCE = 1e-3  # The gain in log-likelihood below which a fit ends.
-_MOST_TURNS = 200
+_MOST_TURNS = 200  # A fit takes about 10. This stops one that creeps along a ridge.
+_LARGE_COUNT = 1000  # From here on, a difference of two log-gammas is better taken from its limit.
 _LEAST_LOG = -700.0  # Stands for the logarithm of a chance that is 0 in floating point.
 
 
@@ -62,12 +64,22 @@ def hazard(family: int, bins: Bins, point: Floats, z: float) -> float:
     if family <= ABRUPT:  # The same for c = 1, with an end near z = exp(c).
         end = (z * math.exp(-c)) ** (1.0 if family == CUTOFF else _ABRUPTNESS)
         return math.exp(a) * math.log1p(z * math.exp(-a - b)) + end
+    if family == TRUNCATED:  # The same, given that z is at most c.
+        here, last = math.log1p(z * math.exp(-a - b)), math.log1p(c * math.exp(-a - b))
+        return math.exp(a) * here - math.log(-math.expm1(math.exp(a) * (here - last)))
     if family <= PURE_CUTOFF:  # p(x) ∝ x^-a, without a shift, and cut off near z = exp(c).
         first, rate = start + bins.discrete, math.exp(-c) / unit
         x = first + unit * z
         if family == PURE_CUTOFF:
             return -math.log(cutoff_mass(x, first, bins.discrete, a, rate))
         return a * math.log(x / first) - math.log(power_sums(a, x, math.inf, bins.discrete > 0)[0])
+    if family == PARETO:  # Reals with p(x) ∝ x^-a, rounded up if c is 0 and down if it is 1.
+        return (a - 1) * math.log(start + unit * z + c)
+    if family == WARING:  # p(k) ∝ Gamma(k) / Gamma(k + a), shifted to start at k = exp(b).
+        k = math.exp(b) + unit * z
+        if k < _LARGE_COUNT:
+            return math.lgamma(k + a - 1) - math.lgamma(k)
+        return (a - 1) * math.log(k + a / 2 - 1)
     if family == STRETCHED:  # H = exp(a) at z = 1, and its slope goes as (z + exp(b))^(c - 1).
         y, at_one = math.log1p(z * math.exp(-b)), math.log1p(math.exp(-b))
         return math.exp(a) * (math.expm1(c * y) / math.expm1(c * at_one) if c else y / at_one)
@@ -77,9 +89,12 @@ def hazard(family: int, bins: Bins, point: Floats, z: float) -> float:
         return -math.log(math.erfc(score / math.sqrt(2.0)))
     if family == POISSON_LOGNORMAL:  # Sigma is exp(a), and the tail starts at the count b.
         return -math.log(_poisson_share(b + unit * z, math.exp(a), c))
-    # Two exponentials: the logarithms of their rates, and the log-odds of the first.
-    first, second = c - math.exp(a) * z, -math.exp(b) * z
-    return -max(first, second) - math.log1p(math.exp(-abs(first - second)))
+    # Exponentials, the slowest of rate exp(b). Each next one is exp(a) times as fast and exp(c)
+    # times as common, which is how a mixture comes nearest to a power law.
+    total = 1.0
+    for j in range(1, 2 + family - MIXTURE_OF_2):
+        total += math.exp(j * c - z * math.exp(b) * math.expm1(j * a))
+    return z * math.exp(b) - math.log(total)
 
 
 @kernel
@@ -92,7 +107,7 @@ def _poisson_share(k: float, sigma: float, score: float) -> float:
     if k <= 0:
         return 1.0
     total = weights = 0.0
-    for node in range(-8, 4):
+    for node in range(-8, 4):  # In standard deviations. The density is skewed to the left.
         t = node / math.sqrt(k)
         weight = math.exp(k * (t - math.expm1(t)))
         total += weight * math.erfc((score + (t + math.log(2 * k)) / sigma) / math.sqrt(2.0)) / 2
