@@ -93,7 +93,9 @@ def traits(main: Graph, rng: np.random.Generator, copies: Sequence[Graph] = ()) 
     Those must keep nothing but its degrees, not even its sides.
     """
     null = Configuration(start=Graph(main.n_nodes, main.edges), swaps_per_edge=USUAL_SWAPS_PER_EDGE)
-    subjects: list[Graph | Configuration] = [main, *(copies or [null] * copies_needed(main))]
+    subjects: list[Graph | Configuration] = [main, *copies]
+    if not copies:
+        subjects += [null] * copies_needed(main)
     memory = 3 * graph_bytes(main.n_nodes, main.n_edges)
     rows = run_on(subjects, _structure, rng.spawn(len(subjects)), None, None, memory)
     own, *theirs = np.array(rows)

@@ -15,7 +15,7 @@ _LARGEST_SORTED_DEGREE = 255
 @inlined
 @kernel
 def _received(
-    indptr: Int64s, indices: Int32s, weights: Floats, values: Floats, v: np.uint64
+    indptr: Int64s, indices: Int32s, weights: Floats, values: Floats, v: int | np.uint64
 ) -> float:
     """Sum what a node's in-neighbours pass it, in two halves that do not wait for each other."""
     one = np.uint64(1)

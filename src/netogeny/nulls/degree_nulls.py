@@ -50,7 +50,8 @@ def measure_nulls(
     drawn: Sequence[Graph] = (),
 ) -> list[T]:
     """Call ``measure(graph, rng=)`` on samples of a fitted model, first on any already `drawn`."""
-    nulls: list[Graph | Configuration] = [*drawn, *[null] * (samples - len(drawn))][:samples]
+    nulls: list[Graph | Configuration] = [*drawn[:samples]]
+    nulls += [null] * (samples - len(nulls))
     streams = as_generator(rng).spawn(samples)
     memory = 3 * graph_bytes(null.start.n_nodes, null.start.n_edges)
     return run_on(nulls, measure, streams, executor, "Rewiring", memory)

@@ -144,7 +144,8 @@ def affordable_groups(
         )
     nodes = rng.permutation(np.flatnonzero(choices.eligible))
     gains, cost = _running_totals(choices, rows, nodes, pair_causes)
-    size = max(cost.searchsorted(work), gains.searchsorted(_FEWEST_IN_GROUP), FEWEST_CHOICES) + 1
+    fewest = max(int(gains.searchsorted(_FEWEST_IN_GROUP)), FEWEST_CHOICES)
+    size = max(int(cost.searchsorted(work)), fewest) + 1
     others = math.ceil(len(nodes) / size) - 1
     rest = np.array_split(nodes[size:], others) if others else []
     return [np.sort(group) for group in (nodes[:size], *rest)]

@@ -44,9 +44,9 @@ def grow_onward(
     closing = np.array(
         [math.exp(first) * np.maximum(counts, 1) ** further, (counts + 1) ** by_degree]
     )
+    one_mode = choices.graph.sides is None
     _fill(
-        *(links, times, past, births, eligible),
-        *(choices.graph.directed, choices.graph.sides is None),
+        *(links, times, past, births, eligible, choices.graph.directed, one_mode),
         np.array([rule.log_fitness for rule in rules]),
         np.array([rule.by_node for rule in rules]),
         *(ages, by_age, closing, by_reach, math.exp(returned), MEMORIES * past),

@@ -37,14 +37,14 @@ _SAMPLED_EDGES = 500
 
 
 class Bottleneck(NamedTuple):
-    """A partition into `count` groups, which is found at `resolution`.
+    """A partition into `n_groups` groups, which is found at `resolution`.
 
     Each part costs `between` local edges to cut off, and each further part `within`.
     """
 
     between: float = 0.0
     within: float = 0.0
-    count: int = 0
+    n_groups: int = 0
     resolution: float = math.nan
 
     @property
@@ -65,7 +65,7 @@ class _Partition(NamedTuple):
 
     parts: float
     cut: float
-    count: int
+    n_groups: int
     resolution: float
 
 
@@ -74,12 +74,12 @@ def narrowest_bottleneck(
 ) -> Bottleneck:
     """Find the narrowest bottleneck of a simple graph that has an edge, and no weight of 0."""
     found, partitions = [Bottleneck()], _ever_coarser(graph, weights, rng)
-    for parts, cut, count, _ in partitions:
+    for parts, cut, n_groups, _ in partitions:
         finer = min((other for other in partitions if other.parts >= _FINER * parts), default=None)
         if finer and parts >= _FINER:
             within = (finer.cut - cut) / (finer.parts - parts)
-            giving = [other.resolution for other in partitions if other.count == count]
-            found.append(Bottleneck(cut / (parts - 1), within, count, giving[len(giving) // 2]))
+            giving = [other.resolution for other in partitions if other.n_groups == n_groups]
+            found.append(Bottleneck(cut / (parts - 1), within, n_groups, giving[len(giving) // 2]))
     return max(found, key=lambda bottleneck: bottleneck.narrowness)
 
 
@@ -97,8 +97,8 @@ def _ever_coarser(
         group = leiden(merged, summed, resolution, 2, rng)
         shares = np.bincount(group[: len(volume)], volume) / volume.sum()
         parts, cut = 1 / (shares @ shares), each[local] @ np.not_equal(*group[ends[local].T])
-        count = int(np.count_nonzero(shares > _CRUMB / parts))
-        partitions.append(_Partition(float(parts), float(cut), count, resolution))
+        n_groups = int(np.count_nonzero(shares > _CRUMB / parts))
+        partitions.append(_Partition(float(parts), float(cut), n_groups, resolution))
         if parts < _FINER or np.equal(*group[merged.edges.T]).all():
             return partitions
         resolution /= _STEP
@@ -124,4 +124,4 @@ def _merged(ends: Array, weights: Floats, n: int) -> tuple[Graph, Floats]:
     low, high = ends.min(axis=1), ends.max(axis=1)
     keys, place = np.unique(low * 2 * n + high + n * (low == high), return_inverse=True)
     edges = np.column_stack(np.divmod(keys, 2 * n)).astype(np.int32)
-    return Graph(2 * n, edges), np.bincount(place, weights)
+    return Graph(2 * n, edges), np.bincount(place, weights).astype(float)

@@ -42,7 +42,7 @@ def finding(
         )
         if bottleneck:
             return (
-                f"{opening}: {bottleneck.count:,} loosely joined groups, within which links are "
+                f"{opening}: {bottleneck.n_groups:,} loosely joined groups, within which links are "
                 f"local. They are found at resolution {number(bottleneck.resolution, 2)}, and "
                 f"{_costs(bottleneck)}. {given}"
             )
@@ -90,7 +90,7 @@ def finding(
     doubt = "its communities do not clearly predict edges that were hidden from the search"
     if bottleneck and bottleneck.reading == "inconclusive":
         doubt = (
-            f"the bottleneck between its {bottleneck.count:,} main parts may be a chance gap: "
+            f"the bottleneck between its {bottleneck.n_groups:,} main parts may be a chance gap: "
             f"{_costs(bottleneck)}"
         )
     elif measured:
