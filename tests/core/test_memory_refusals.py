@@ -17,7 +17,7 @@ def small_container(monkeypatch):
     "function",
     [
         *(ng.attachment_kernel, ng.forecast, ng.disambiguate, ng.draw),
-        partial(ng.navigate, pairs=10**6),
+        partial(ng.navigate, pairs=10**6, samples=10),
     ],
 )
 def test_a_large_job_is_refused(function):
