@@ -2,13 +2,10 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-import matplotlib
 import pytest
 from hypothesis import HealthCheck, settings
 
 from netogeny.cli import run
-
-matplotlib.use("agg")
 
 # The first example of a property test compiles its kernels.
 settings.register_profile(

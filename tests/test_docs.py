@@ -24,7 +24,6 @@ def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.setattr(registry, "_families", dict(registry.families()))
     monkeypatch.setattr(plt, "show", lambda: None)
     exec(compile("\n".join(blocks(page, "python")), str(page), "exec"), {"__name__": "__main__"})
-    plt.close("all")
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "sh")], ids=lambda p: p.name)

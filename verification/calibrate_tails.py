@@ -6,6 +6,9 @@ docs/scale-free.md.
 
 import argparse
 import zlib
+from functools import partial
+from itertools import product
+from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
@@ -100,8 +103,9 @@ if __name__ == "__main__":
     parser.add_argument("--stored", action="store_true", help="only summarise the stored rows")
     options = parser.parse_args()
     if not options.stored:
-        names = TUNED_ON | HELD_OUT
-        measured = [row(name, n, options.runs, options.seed) for name in names for n in SIZES]
+        measure = partial(row, runs=options.runs, seed=options.seed)
+        with get_context("spawn").Pool(initializer=ng.set_threads, initargs=[1]) as pool:
+            measured = pool.starmap(measure, product(TUNED_ON | HELD_OUT, SIZES), chunksize=1)
         pl.DataFrame(measured).write_csv(ROWS)
     summarise(pl.read_csv(ROWS))
     for cutoff in (100, 300, 1000):

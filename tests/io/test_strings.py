@@ -12,9 +12,10 @@ from hypothesis import strategies as st
 
 import netogeny as ng
 from netogeny.core.edge_list import LazyLabels, held_labels
+from netogeny.io.strings.intrinsics import MAX_SIZE
 from netogeny.io.strings.lines import Quoting, cleaned, cut
 from netogeny.io.strings.numbering import number_texts
-from netogeny.io.strings.texts import MAX_SIZE, Texts, rows_with
+from netogeny.io.strings.texts import Texts, rows_with
 
 
 def texts(strings):

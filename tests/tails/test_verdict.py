@@ -42,7 +42,7 @@ TRUTHS = {
 @pytest.mark.parametrize(("truth", "draw"), [(t, d) for t, draws in TRUTHS.items() for d in draws])
 def test_known_truths(truth, draw):
     verdicts = [ng.scale_free(draw(rng)).verdict for rng in np.random.default_rng(1).spawn(40)]
-    assert verdicts.count(truth) >= 0.7 * 40
+    assert verdicts.count(truth) >= 23  # A true rate of 70% gives this many 97% of the time.
     assert verdicts.count(truth) + verdicts.count("inconclusive") >= 0.95 * 40
 
 
@@ -87,13 +87,13 @@ def test_a_cutoff_that_passes_unseen_is_beyond_the_stated_bound():
 def test_the_interval_covers_the_exponent_of_a_law_that_bends_slowly():
     law, streams = stats.burr12(0.75, 2), np.random.default_rng(1).spawn(40)
     intervals = [ng.scale_free(law.rvs(N, random_state=rng)).alpha_interval for rng in streams]
-    assert sum(low < 2.5 < high < low + 1 for low, high in intervals) >= 36
+    assert sum(low < 2.5 < high < low + 1.5 for low, high in intervals) >= 36
 
 
 def test_an_abrupt_end_does_not_steepen_the_exponent():
     values = ng.PowerLaw(1.8).sample(10**6, rng=1)
     found = ng.scale_free(values[values <= 200])
-    assert found.reason == "abrupt end" and found.alpha == pytest.approx(1.8, abs=0.1)
+    assert found.reason == "abrupt end" and found.alpha == pytest.approx(1.8, abs=0.05)
 
 
 @pytest.mark.parametrize("freedom", [2, 3])

@@ -14,6 +14,12 @@ from numba.extending import intrinsic
 BLOCK = SLACK = 64
 """The bytes that `places_of` looks at: one for each bit of a word."""
 
+# Kernels freeze these two, and their cache follows this module.
+SIZE_BITS = 24
+"""A span is one integer: its start, above this many bits of size. An empty text's span is 0."""
+MAX_SIZE = 2**SIZE_BITS - 1
+"""The limit on the bytes of one text."""
+
 _BYTE, _WORD = ir.IntType(8), ir.IntType(64)
 
 

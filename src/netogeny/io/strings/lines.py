@@ -10,8 +10,8 @@ from netogeny.core.kernel import inlined, kernel, no_refcounts
 from netogeny.core.limits import require_memory
 from netogeny.core.primitives.intrinsics import popcount, trailing_zeros
 from netogeny.core.types import Array, Bools, Int32s, Int64s
-from netogeny.io.strings.intrinsics import BLOCK, SLACK, places_of
-from netogeny.io.strings.texts import MAX_SIZE, SIZE_BITS, Texts, padded, require_size, rows_with
+from netogeny.io.strings.intrinsics import BLOCK, MAX_SIZE, SIZE_BITS, SLACK, places_of
+from netogeny.io.strings.texts import Texts, padded, require_size, rows_with
 
 _TAB, _NEWLINE, _RETURN, _SPACE, _QUOTE, _APOSTROPHE, _BRACE = b"\t\n\r \"'{"
 _NO_BREAK = _NO_BREAK_1, _NO_BREAK_2 = "\xa0".encode()

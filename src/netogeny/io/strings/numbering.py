@@ -11,10 +11,8 @@ from netogeny.core.edge_list import Labels, LazyLabels
 from netogeny.core.kernel import kernel
 from netogeny.core.primitives.intrinsics import prefetch
 from netogeny.core.types import Array, Int32s, Int64s
-from netogeny.io.strings.intrinsics import load_word
+from netogeny.io.strings.intrinsics import MAX_SIZE, SIZE_BITS, load_word
 from netogeny.io.strings.texts import (
-    MAX_SIZE,
-    SIZE_BITS,
     Column,
     Texts,
     first_bytes,

@@ -11,12 +11,14 @@ import polars as pl
 from netogeny.core.errors import TooLargeError
 from netogeny.core.kernel import inlined, kernel
 from netogeny.core.types import Array, Bools, Floats, Int64s
-from netogeny.io.strings.intrinsics import SLACK, load_word, multiply_add, store_word
-
-SIZE_BITS = 24
-"""A span is one integer: its start, above this many bits of size. An empty text's span is 0."""
-MAX_SIZE = 2**SIZE_BITS - 1
-"""The limit on the bytes of one text."""
+from netogeny.io.strings.intrinsics import (
+    MAX_SIZE,
+    SIZE_BITS,
+    SLACK,
+    load_word,
+    multiply_add,
+    store_word,
+)
 
 _ROWS_A_CHUNK = 2**20  # Polars takes and gives a chunk as one string, which must be under 4 GiB.
 _MOST_DIGITS = 19  # Any number of this many digits fits in a word.

@@ -27,7 +27,7 @@ _LEAST_CUT = 1 / 5000  # The share of the uncut law that must lie beyond a cutof
 _EXPONENT: Range = (1.001, 2.5, _STEEPEST)
 _SLOPE: Range = (-6, 0.5, math.log(_STEEPEST - 1))
 SCALE: Range = (-200, -1.5, 5)
-BURR_LAW = "Burr law"
+BURR_LAW, _ENDED_LAW = "Burr law", "power law with an abrupt end"
 BURR_POWER: Range = (0.5, 1, 4)  # Towards 0, Burr's law turns into a lognormal or a Weibull law.
 
 
@@ -35,7 +35,7 @@ class Contender(NamedTuple):
     """A law, as a family of `binned` and the ranges of its parameters.
 
     A neighbour is inside a rival's margin, as near a power law as it likes. The law that has
-    ended is a power law up to an abrupt end, as in a small growing network.
+    ended is a power law up to an abrupt end, as in a small growing network or under a limit.
     """
 
     role: Role
@@ -53,6 +53,7 @@ def contenders(sample: Sample, bins: Bins) -> list[Contender]:
     sub, sup = 1 - _BELOW_LINEAR, 1 - _ABOVE_LINEAR
     end, cut, uncut = ends(sample, bins), _farthest_cutoff(bins), ((0, 2, _STEEPEST), fixed(0))
     near, far = (min(-3, cut - 1), cut, cut), (cut, cut + 0.5, max(cut, end[2]) + 3)
+    last = max((sample.values[-1] - bins.start) / bins.unit, bins.z[-1] * 1.001)
     laws: dict[Role, list[Law]] = {
         "power law": [
             ("pure power law", binned.PURE, (_EXPONENT, fixed(0), fixed(0))),
@@ -73,7 +74,10 @@ def contenders(sample: Sample, bins: Bins) -> list[Contender]:
             ("shifted power law with a cutoff", binned.CUTOFF, (_SLOPE, SCALE, (-3, 1.5, far[2]))),
             ("slightly sublinear attachment law", binned.STRETCHED, (*stretched, (0, 0.01, sub))),
         ],
-        "ended": [("power law with an abrupt end", binned.ABRUPT, (_SLOPE, SCALE, end))],
+        "ended": [
+            (_ENDED_LAW, binned.ABRUPT, (_SLOPE, SCALE, end)),
+            (_ENDED_LAW, binned.TRUNCATED, (_SLOPE, SCALE, (last, last, 2 * last))),
+        ],
     }
     if sample.discrete:
         for role, law in _laws_of_counts(sample, bins):

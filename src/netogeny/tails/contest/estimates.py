@@ -13,6 +13,7 @@ from netogeny.tails.laws import crossing
 _PROFILE_DROP = 1.92  # Half the 95% point of chi-square with one degree of freedom.
 # The range of ln(alpha - 1). An interval that reaches alpha = 11 does not show a heavy tail.
 _SLOPES: Range = (-6, 0.5, math.log(10))
+_WIDER = 1 / 3  # The share of a tail that is fitted where the top alone says too little.
 _HALVINGS = 13  # These place the end of an interval to within 0.1%.
 
 
@@ -26,8 +27,8 @@ class Profile:
 
     @classmethod
     def of_top(cls, tail: Contest) -> "Profile":
-        """Fit the shifted power law to about 2n^(2/3) values, a compromise of bias and noise."""
-        return cls(tail.narrowed(max(MIN_TAIL, 2 * tail.sample.n ** (2 / 3))))
+        """Fit the shifted power law to the top of a tail."""
+        return cls(_top(tail))
 
     @property
     def high(self) -> float:
@@ -79,8 +80,7 @@ def exponent(tail: Contest, top: Profile) -> dict[str, Any]:
     if tail.best("power law").name != BURR_LAW:
         return top.fields()
     # The curve nears its asymptote at another pace than a shift gives, which biases the exponent.
-    third = tail.narrowed(max(top.tail.size, tail.size / 3))
-    return top.fields(Profile(third, binned.BURR, BURR_POWER))
+    return top.fields(Profile(_top(tail, _WIDER), binned.BURR, BURR_POWER))
 
 
 def exponent_before_end(tail: Contest) -> dict[str, Any]:
@@ -91,6 +91,12 @@ def exponent_before_end(tail: Contest) -> dict[str, Any]:
     if last <= MATCHED_BINS:
         return {}
     below = Contest(tail.sample, tail.edges[:last], tail.above[:last] - tail.above[last])
-    limit = (tail.edges[last] - bins.start) / below.bins.unit
+    below = _top(below, _WIDER)
+    limit = (tail.edges[last] - below.bins.start) / below.bins.unit
     profile = Profile(below, binned.TRUNCATED, fixed(limit))
     return profile.fields() if below.passes(below.deviance(profile.peak)) else {}
+
+
+def _top(tail: Contest, share: float = 0) -> Contest:
+    """Keep about 2n^(2/3) values, a compromise of bias and noise, or a `share` if it is more."""
+    return tail.narrowed(max(MIN_TAIL, 2 * tail.sample.n ** (2 / 3), share * tail.size))
