@@ -53,7 +53,7 @@ def contenders(sample: Sample, bins: Bins) -> list[Contender]:
     sub, sup = 1 - _BELOW_LINEAR, 1 - _ABOVE_LINEAR
     end, cut, uncut = ends(sample, bins), _farthest_cutoff(bins), ((0, 2, _STEEPEST), fixed(0))
     near, far = (min(-3, cut - 1), cut, cut), (cut, cut + 0.5, max(cut, end[2]) + 3)
-    last = max((sample.values[-1] - bins.start) / bins.unit, bins.z[-1] * 1.001)
+    last = (sample.values[-1] - bins.start) / bins.unit * (1 + 1e-9)  # Just past any edge.
     laws: dict[Role, list[Law]] = {
         "power law": [
             ("pure power law", binned.PURE, (_EXPONENT, fixed(0), fixed(0))),
