@@ -148,6 +148,7 @@ FAMILIES = {
         "geometric, degree 5 (NumPy)": numpy(geometric, 1000, 5, 2),
         "geometric, 100 nodes (NumPy)": numpy(geometric, 100, 10, 2),
         "geometric, 60 nodes (NumPy)": numpy(geometric, 60, 8, 2),
+        "geometric, 40 nodes (NumPy)": numpy(geometric, 40, 8, 2),
         "geometric on a line (NumPy)": numpy(geometric, 1000, 20, 1),
         "Watts-Strogatz, p = 0.1": ours("ws:n=1000,k=10,p=0.1"),
         "Holme-Kim, m = 3 (NetworkX)": lambda s: nx.powerlaw_cluster_graph(1000, 3, 0.8, s),
@@ -165,6 +166,11 @@ FAMILIES = {
     },
     (False, True): {
         "triangular lattice (NetworkX)": lambda s: plain(nx.triangular_lattice_graph(25, 50)),
+        "five nearest neighbours, 50 nodes (SciPy)": numpy(lambda r: nearest(r.random((50, 2)), 5)),
+        "geometric in a cube, 80 nodes (NetworkX)": lambda s: nx.random_geometric_graph(
+            80, 0.33, 3, seed=s
+        ),
+        "Watts-Strogatz, 50 nodes (NetworkX)": lambda s: nx.watts_strogatz_graph(50, 6, 0.1, s),
         "geometric on a torus (igraph)": lambda s: igraph.Graph.GRG(800, 0.06, torus=True),
         "geographical threshold (NetworkX)": lambda s: plain(
             nx.geographical_threshold_graph(400, 250, seed=s)
@@ -222,6 +228,12 @@ FAMILIES = {
         ),
         "4 forest fires, joined (igraph)": numpy(
             joined, 0.03, *[lambda s: igraph.Graph.Forest_Fire(250, 0.3, 0.8)] * 4
+        ),
+        "3 planted groups of 15 (NetworkX)": lambda s: plain(
+            nx.planted_partition_graph(3, 15, 0.5, 0.05, s)
+        ),
+        "5 blocks of 12 (igraph)": lambda s: igraph.Graph.SBM(
+            (0.03 + 0.6 * np.eye(5)).tolist(), [12] * 5
         ),
         "neighbours in two moons (SciPy)": numpy(two_moons),
         "clustered random graph (NetworKit)": lambda s: list(

@@ -142,3 +142,14 @@ def test_pieces_do_not_deny_the_groups_of_the_largest(data):
     found = ng.community_structure(ng.read(data / "networks" / "netscience.gml"), samples=19, rng=1)
     assert found.finding.startswith("It is unclear") and "piece, of 379 nodes" in found.finding
     assert "NEWMAN, M" in found.largest["hub_name"]
+
+
+def test_the_chance_clumps_of_a_small_geometric_graph_are_seldom_groups():
+    graphs = [nx.random_geometric_graph(60, 0.23, seed=seed) for seed in range(40)]
+    assert sum(judged(graph).significant for graph in graphs) <= 6
+
+
+@pytest.mark.parametrize("size", [6, 8, 12])
+def test_two_small_cliques_are_groups(size):
+    assert judged(nx.barbell_graph(size, 0)).verdict == "strong"
+    assert judged(nx.caveman_graph(3, size)).verdict == "strong"

@@ -28,6 +28,10 @@ SHARP = 0.5
 _SHARP_IN_PIECES = 0.75
 # Standard errors by which the line must be cleared: the normal quantile of a one-sided 10%.
 _MARGIN = 1.28
+# Points that fall at random form clumps, whose borders are sharp. So among geometric graphs of n
+# nodes, sharpness has a standard deviation of about the first of these over sqrt(n), and at most
+# the second. Groups must clear that too.
+_CLUMPING, _MOST_CLUMPING = 1.8, 0.28
 # Standard errors by which an assortativity must exceed 0 to count at all (a one-sided 0.5%).
 _DETECTED = 2.58
 # Tenfold cross-validation, up to three times over, until this many edges have been hidden, which
@@ -56,6 +60,8 @@ class Borders:
         On which side of one half the `sharpness` lies, if that is clear.
     sharpness, error : float
         ``1 - by_place / by_group``, and its standard error. NaN if `by_group` may be 0.
+    needed : float
+        The sharpness that would show groups, given that error and the size of the network.
     by_group, by_place : float
         The assortativity of hidden edges by community, and by half of a community.
     resolution : float
@@ -67,6 +73,7 @@ class Borders:
     reading: Reading
     sharpness: float = math.nan
     error: float = math.nan
+    needed: float = math.nan
     by_group: float = math.nan
     by_place: float = math.nan
     resolution: float = math.nan
@@ -215,12 +222,16 @@ def _judge(
         sharpness = 1 - by_place / by_group
         error = math.hypot(place_error, group_error * by_place / by_group) / by_group
     reading: Reading = "inconclusive"
-    if sharpness - _MARGIN * error > (_SHARP_IN_PIECES if in_pieces else SHARP):
+    clumping = min(_CLUMPING / math.sqrt(len(links.strengths)), _MOST_CLUMPING)
+    needed = SHARP + _MARGIN * math.hypot(error, clumping)
+    if in_pieces:
+        needed = max(needed, _SHARP_IN_PIECES + _MARGIN * error)
+    if sharpness > needed:
         reading = "groups"
     elif sharpness + _MARGIN * error < SHARP:
         reading = "local"
     count = int(np.median([(np.bincount(group) >= 3).sum() for group in scale.partitions]))
-    return Borders(reading, sharpness, error, by_group, by_place, scale.resolution, count)
+    return Borders(reading, sharpness, error, needed, by_group, by_place, scale.resolution, count)
 
 
 def _assortativity(sums: Floats, repeats: float) -> tuple[float, float]:

@@ -21,8 +21,8 @@ from netogeny.structure.groups.borders import Reading
 # A lattice has a narrowness of 1 at most, and the gaps of a sparse geometric graph often give 2.
 # Groups are unclear from the first of these, and clear from the second.
 _UNCLEAR, NARROW = 2, 4
-# Added to the edges between groups, so that a gap which one or two edges bridge shows nothing.
-_STRAY_EDGES = 2
+# Added to the edges between groups, so that a gap which a few edges bridge shows nothing.
+_STRAY_EDGES = 3
 # Partitions are unions of the communities at this resolution. Each next one has a resolution that
 # is lower by this factor, so that about every number of parts comes up.
 _FINEST, _STEP = 2.0, 2**0.5

@@ -94,7 +94,8 @@ def finding(
             f"{_costs(bottleneck)}"
         )
     elif measured:
-        doubt = f"its borders may be sharp or blurred ({sharpness}; groups clearly exceed {SHARP})"
+        needed = f"it takes {borders.needed:.2f} to show groups"
+        doubt = f"its borders may be sharp or blurred ({sharpness}, where {needed})"
     return (
         "The network divides better than by chance, but it is unclear whether it has groups or "
         f"only local links. The best split has {scores}, but {doubt}."
