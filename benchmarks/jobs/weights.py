@@ -50,7 +50,7 @@ def largest_strong_component(net):
 @everywhere("backbone", few=True)
 def backbone(net):
     """NetworKit's multiscale score of an edge is one less its p-value."""
-    (theirs := nk.Graph(net.weighted.networkit)).indexEdges()
+    (theirs := nk.Graph(net.weighted.networkit, weighted=True)).indexEdges()
     weights = [0.0] * theirs.numberOfEdges()
     for u, v, weight in theirs.iterEdgesWeights():
         weights[theirs.edgeId(u, v)] = weight

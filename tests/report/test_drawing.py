@@ -1,4 +1,5 @@
 import igraph
+import networkx as nx
 import numpy as np
 import pytest
 from hypothesis import given
@@ -55,3 +56,12 @@ def test_edges_that_wrap_round_a_torus_do_not_cross_the_picture():
     assert np.allclose((strokes[:, 0, 1] - strokes[:, 1, 1] + 0.5) % 1, 0.5)  # The halves meet.
     # The same places with long edges are no torus.
     assert ng.draw(ng.rewire(graph, rng=1)).strokes().shape == (graph.n_edges, 1, 2, 2)
+
+
+def test_the_layout_does_not_squeeze_the_core_of_a_network_with_one_great_hub():
+    core = nx.barabasi_albert_graph(3000, 2, seed=1)
+    core.add_edges_from((0, node) for node in range(1, 3000))
+    core.add_edges_from((node, node + 3000) for node in range(2800, 3000))
+    core.add_edges_from((node, node + 200) for node in range(5800, 5900))
+    points = ng.layout(core)[:3000]  # Nearly all of these nodes are two steps apart.
+    assert np.median(np.linalg.norm(points - points.mean(axis=0), axis=1)) > 0.8

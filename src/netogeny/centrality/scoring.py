@@ -18,7 +18,7 @@ from netogeny.core.types import Seed
 from netogeny.measures.paths.distance_sums import distance_sums
 from netogeny.measures.paths.routes import Routes
 from netogeny.measures.paths.sources import Estimate
-from netogeny.measures.weighted_adjacency import weighted_simple
+from netogeny.measures.weighted_adjacency import require_one_meaning, weighted_simple
 
 CENTRALITIES = {
     "betweenness": "betweenness",
@@ -56,8 +56,7 @@ class Scoring:
         """Check a user's options."""
         given = [names] if isinstance(names, str) else names
         chosen = tuple(dict.fromkeys(OneOf(CENTRALITIES)("centrality", name) for name in given))
-        if length is not None and strength is not None:
-            raise ValueError(f"give a length or a strength, not both; got {length!r}, {strength!r}")
+        require_one_meaning(length, strength)
         return cls(chosen, length, strength)
 
     @property

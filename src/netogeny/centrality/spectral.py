@@ -20,7 +20,12 @@ from netogeny.core.graph import Graph
 from netogeny.core.types import Floats, GraphLike, Int32s
 from netogeny.io.convert import as_graph
 from netogeny.measures.connectivity import finishing_order
-from netogeny.measures.weighted_adjacency import WeightedAdjacency, edge_weights, listed_arcs
+from netogeny.measures.weighted_adjacency import (
+    WeightedAdjacency,
+    edge_weights,
+    listed_arcs,
+    without_zeros,
+)
 
 # Iteration stops when a step changes the scores by less than this share (igraph's, for PageRank).
 _TOLERANCE, _RANK_TOLERANCE = 1e-11, 1e-10
@@ -172,8 +177,7 @@ def _carrying(graph: Graph, weight: str | None) -> tuple[Graph, Floats | None]:
     """Drop the edges of weight 0, and give the other weights scaled to at most 1."""
     if weight is None:
         return graph, None
-    if not (values := edge_weights(graph, weight)).all():
-        graph, values = graph.with_edges_at(values > 0), values[values > 0]
+    graph, values = without_zeros(graph, edge_weights(graph, weight))
     return graph, values / values.max(initial=0)
 
 

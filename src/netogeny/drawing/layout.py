@@ -79,9 +79,11 @@ def _arrange(component: SearchGraph) -> Floats:
         return np.eye(n, 2, -1)
     count = min(n, int(np.clip(_PAIRS // n, *_LANDMARKS)))
     distance, landmarks = np.empty((n, count), np.int32), np.empty(count, np.int64)
-    nearest = component.level + n
-    for i in range(count):  # Each landmark is as far as can be from those before it.
-        landmarks[i] = nearest.argmax()
+    nearest, rng = component.level + n, np.random.default_rng(0)
+    for i in range(count):
+        # In turn, a node as far as can be from the earlier landmarks, and one at random. The far
+        # ones alone all lie on the fringe of a small world, and would squeeze its core to a dot.
+        landmarks[i] = rng.choice(np.flatnonzero(nearest)) if i % 2 else nearest.argmax()
         distance[:, i] = component.distances_from(int(landmarks[i]))
         nearest = np.minimum(nearest, distance[:, i])
     # Start from classical scaling, shaken so that nodes with the same neighbours can part.
@@ -90,7 +92,7 @@ def _arrange(component: SearchGraph) -> Floats:
     squares -= squares.mean(axis=1, keepdims=True)
     start = squares @ np.linalg.eigh(squares.T @ squares)[1][:, :-3:-1]
     start *= distance.max() / np.ptp(start)
-    start += np.random.default_rng(0).normal(0, 0.1, start.shape)
+    start += rng.normal(0, 0.1, start.shape)
     stands_for = np.bincount(distance.argmin(axis=1), minlength=count).astype(float)
     _relax(component.indptr, component.indices, distance, landmarks, stands_for, start, _SWEEPS)
     return start - start.min(axis=0)

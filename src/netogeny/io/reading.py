@@ -235,7 +235,7 @@ def read_table(path: Readable, options: Options, usual_sheet: str = "") -> Table
 def _is_one_column(text: str, options: Options) -> bool:
     """Whether commas are decimal marks, or spaces are part of names, in a file of one column.
 
-    `csv.Sniffer` cannot say so: it takes any mark that every row has for the separator.
+    Otherwise any mark that every row has would be taken for the separator.
     """
     if re.match(r"\s*[^\W\d][^\t,;\n]*\n[-\d.]+,\d+\n", text):  # One name above 1,5.
         return True

@@ -83,6 +83,18 @@ def edge_weights(graph: Graph, name: str, meaning: Meaning = "strength") -> Floa
     return frozen(weights)
 
 
+def require_one_meaning(length: str | None, strength: str | None) -> None:
+    """Refuse weights that are named both as lengths and as strengths."""
+    if length is not None and strength is not None:
+        raise ValueError(f"give a length or a strength, not both; got {length!r}, {strength!r}")
+
+
+def without_zeros(graph: Graph, strengths: Floats) -> tuple[Graph, Floats]:
+    """Leave out the edges of strength 0, which are no links."""
+    linked = strengths > 0
+    return (graph, strengths) if linked.all() else (graph.with_edges_at(linked), strengths[linked])
+
+
 def weighted_adjacency(
     graph: Graph, name: str, meaning: Meaning = "strength", *, directed: bool = False
 ) -> WeightedAdjacency:

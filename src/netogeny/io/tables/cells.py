@@ -21,7 +21,7 @@ MAX_COLUMNS = 2**15
 """The limit on the cells of one row."""
 
 _ROWS_JUDGED = 50  # The separator is sought in this many: more than titles ever take.
-_REGULAR = 0.9  # The share of those rows that have as many separators, as `csv.Sniffer` has it.
+_REGULAR = 0.9  # The share of those rows that must have as many separators.
 _MARKS = ("\t", ";", ",", "|", "::")  # Best first: numbers and names hold the later ones.
 _QUOTED = r'"(?<![^\s,;|]")(?:[^"]++|"")*+"'
 # A row is a line with more than punctuation, and may go on inside quotes.

@@ -10,7 +10,13 @@ from netogeny.core.graph import Graph
 from netogeny.core.kernel import kernel
 from netogeny.core.types import Bools, Floats, Int32s, Int64s
 from netogeny.measures.paths.search_graph import SearchGraph
-from netogeny.measures.weighted_adjacency import edge_weights, merge_weights, weighted_adjacency
+from netogeny.measures.weighted_adjacency import (
+    edge_weights,
+    merge_weights,
+    require_one_meaning,
+    weighted_adjacency,
+    without_zeros,
+)
 
 _NO_LENGTHS = frozen(np.empty(0))
 
@@ -40,16 +46,13 @@ class Routes(NamedTuple):
         An edge of strength 0 cannot be crossed, and is left out of `graph`.
         """
         directed = FLAG("directed", directed) and graph.directed
-        if weight is not None and strength is not None:
-            raise ValueError(f"give a length or a strength, not both; got {weight!r}, {strength!r}")
+        require_one_meaning(weight, strength)
         if weight is not None:
             indptr, indices, lengths = weighted_adjacency(
                 graph, weight, "length", directed=directed
             )
         elif strength is not None:
-            values = edge_weights(graph, strength)
-            if not values.all():
-                graph, values = graph.with_edges_at(values > 0), values[values > 0]
+            graph, values = without_zeros(graph, edge_weights(graph, strength))
             indptr, indices, strengths = merge_weights(graph, values, directed=directed)
             with np.errstate(over="ignore"):
                 lengths = frozen(1 / strengths)

@@ -18,6 +18,7 @@ from netogeny.core.types import Array, Bools, Floats
 from netogeny.measures.connectivity import components
 from netogeny.measures.cores import core_numbers
 from netogeny.measures.leiden import leiden
+from netogeny.measures.weighted_adjacency import without_zeros
 
 Reading = Literal["groups", "local", "inconclusive"]
 
@@ -126,7 +127,7 @@ class Core(NamedTuple):
 def core_of(graph: Graph, weights: Floats | None = None) -> Core:
     """Give the 2-core of a simple graph without fragments: nothing predicts an edge of a tree."""
     if weights is not None:
-        graph, weights = graph.with_edges_at(weights > 0), weights[weights > 0]
+        graph, weights = without_zeros(graph, weights)
     piece = components(graph)
     ends = np.bincount(piece, graph.degrees, 1)
     kept = (core_numbers(graph) >= 2) & (ends[piece] >= _FRAGMENT * ends.max())
