@@ -15,6 +15,7 @@ from netogeny.growth.causes.choices import read_choices
 from netogeny.growth.causes.design import build_design
 from netogeny.growth.causes.likelihood import fit
 from netogeny.growth.causes.sizes import sizes
+from netogeny.growth.causes.ties import allowing_for_ties
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from naive.histories import grow
@@ -54,7 +55,8 @@ def one_run(n, rng, unknown=(), moments=None, **rule):
     edges, times, _ = grow(rng, n, **rule)
     times = times if moments is None else times * moments // n
     choices = read_choices(ng.Graph.from_edges(edges, n, rule.get("directed"), times=times), rng)
-    found, rows = sizes(fit([build_design(choices, np.arange(n))])), {}
+    whole = allowing_for_ties(fit([build_design(choices, np.arange(n))]), (), False, rng)
+    found, rows = sizes(whole), {}
     for cause, size in found.items():
         truth = np.nan if cause in unknown else rule.get(cause.replace("preference", "power"), 0)
         value, low, high = size.reported

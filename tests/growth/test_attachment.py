@@ -211,3 +211,13 @@ def test_a_cause_that_shuffled_times_cannot_show_is_not_said_to_survive_them():
     assert closure["verdict"] == "present"
     assert np.isnan(closure["shuffled"])
     assert "closure" not in kernel.finding.partition("Shuffling")[2]
+
+
+def test_intervals_allow_for_the_bias_of_coarse_times():
+    covered = 0
+    for rng in np.random.default_rng(1).spawn(8):
+        edges, times, _ = grow(rng, 600, power=1, fitness=0.5)
+        graph = ng.Graph.from_edges(edges, 600, times=times // 75)
+        low, high = (kernel := ng.attachment_kernel(graph)).power_interval
+        covered += low < 1 < high
+    assert covered >= 7 and "bias from tied times" in kernel.method

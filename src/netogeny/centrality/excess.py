@@ -24,7 +24,7 @@ from netogeny.measures.paths.sources import Estimate
 
 FLAG_LEVEL = LEVEL / 2
 """A node is flagged at this p-value: the upper half of a two-sided test at the usual level."""
-ENOUGH_TO_RANK = round(1 / FLAG_LEVEL) - 1
+ENOUGH_TO_FLAG = round(1 / FLAG_LEVEL) - 1
 """With fewer random graphs no rank is significant, so p-values are extrapolated."""
 
 # The least spread allowed to cube roots, as a share of their mean and in all. A centrality that
@@ -138,7 +138,7 @@ def _chance_as_high(scores: Floats, highest: Floats) -> Floats:
     """
     # Where the random graphs hardly vary, a node must still be a standard deviation above them.
     count, highest = len(highest), np.maximum(highest, 1 / _LEAST_RECORD)
-    if count >= ENOUGH_TO_RANK:
+    if count >= ENOUGH_TO_FLAG:
         below = np.sort(highest).searchsorted(scores - 1e-3)  # Ties, up to rounding, count against.
         return (1 + count - below) / (1 + count)
     logs, own = np.log(highest), np.log(np.maximum(scores, highest.min()))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from netogeny.centrality.excess import ENOUGH_TO_RANK, FLAG_LEVEL, DegreeClasses, excesses
+from netogeny.centrality.excess import ENOUGH_TO_FLAG, FLAG_LEVEL, DegreeClasses, excesses
 from netogeny.centrality.scoring import CENTRALITIES, Scoring
 from netogeny.centrality.wording import finding, method
 from netogeny.core.checks import Whole
@@ -250,7 +250,7 @@ def _affordable_sources(work: float, each: float) -> int:
     """Say how many sources each graph can be searched from, at `each` visits for a source."""
     in_all = work / max(each, 1)
     few_graphs = min(in_all / (_AMPLE_SAMPLES + 1), _AMPLE_SOURCES)
-    return int(max(in_all / (ENOUGH_TO_RANK + 1), few_graphs, _FEWEST_SOURCES)) // WIDTH * WIDTH
+    return int(max(in_all / (ENOUGH_TO_FLAG + 1), few_graphs, _FEWEST_SOURCES)) // WIDTH * WIDTH
 
 
 def _null(

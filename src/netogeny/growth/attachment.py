@@ -31,6 +31,7 @@ from netogeny.growth.causes.kernel_shape import Interval, KernelFit, by_degree, 
 from netogeny.growth.causes.likelihood import Fit, fit
 from netogeny.growth.causes.likeness import OwnCause, attribute_causes, own_causes
 from netogeny.growth.causes.sizes import INGREDIENTS, Z_CLAIM, Size, ingredient_of, sizes
+from netogeny.growth.causes.ties import allowing_for_ties, coarse_share
 from netogeny.growth.clock import moment_name
 from netogeny.io.convert import as_graph
 from netogeny.measures.projection import with_sides
@@ -42,8 +43,6 @@ if TYPE_CHECKING:
 _QUICK_EFFORT = 0.12
 # Rules within this much log-likelihood, after Akaike's penalty, are not told apart.
 _DECISIVE = 5.0
-# Ties are mentioned when the largest moment holds this share of the links.
-_COARSE = 0.02
 
 
 @dataclass(frozen=True)
@@ -215,7 +214,7 @@ def attachment_kernel(
     require_memory(fit_bytes(choices, work, pair_causes), "the fit")
     nodes = affordable_groups(choices, work, rng, pair_causes)[0]
     design = build_design(choices, nodes, pair_causes)
-    whole = fit([design])
+    whole = allowing_for_ties(fit([design]), pair_causes, newcomers_only, rng)
     if "preference" not in (found := sizes(whole)):
         raise NotApplicableError("the nodes that could be chosen hardly differ in degree")
 
@@ -323,7 +322,7 @@ def _parts_table(by_chooser: checks.Split | None, in_time: checks.Split | None) 
 
 def _caveats(choices: Choices, newcomers_only: bool) -> list[str]:
     said = []
-    if (largest := np.diff(choices.links_before).max() / len(choices.links)) > _COARSE:
+    if largest := coarse_share(choices):
         said.append(
             f"Times are tied: there are {len(choices.clock):,} moments, one with "
             f"{percent(largest)} of the links, and nodes are compared as they were before each."
@@ -346,4 +345,4 @@ def _method(whole: Fit) -> str:
         f"fitness integrated out, to {len(design.rows):,} choices among the nodes present at the "
         f"time{subset}; the 95% intervals allow for bursts and for many links of one node, and the "
         "fit was repeated with shuffled times."
-    )
+    ) + " The intervals also allow for the bias from tied times." * (whole.bias is not None)

@@ -21,7 +21,9 @@ _ROOM = 15
 # Shrinking a recipe merges its groups, but leaves at least this many if it had them.
 _FEWEST_GROUPS = 8
 # The standard deviation, on a log scale, allowed for the recipe's not being the true process.
-_MODEL_ERROR = 0.12
+# The deepest core rests on one dense corner of a network, which a recipe does not copy. Both
+# numbers follow the errors on real networks.
+_MODEL_ERROR, _CORE_ERROR = 0.12, 0.35
 
 
 @dataclass(frozen=True)
@@ -81,14 +83,15 @@ def extrapolate(
         doubt = (math.log(line) - centre) / 2 if on_log_scale and line > 0 and slope > 0 else 0
         variance = covariance[1, 1] + np.var(y - slope * x, ddof=2) + (doubt / 2) ** 2
         centre += doubt
-    error = 2 * math.sqrt(variance + (_MODEL_ERROR * (1 if on_log_scale else centre)) ** 2)
+    wrong = _CORE_ERROR if measure == "max_core" else _MODEL_ERROR
+    error = 2 * math.sqrt(variance + (wrong * (1 if on_log_scale else centre)) ** 2)
     ends = centre + np.array([0, -error, error])
     value, low, high = (np.exp(ends) if on_log_scale else ends).tolist()
     trend = "" if largest == n else f" of {sizes[-1]:,} to {largest:,} nodes, carried on to {n:,},"
     return Estimate(
         f"The recipe puts the {title} at {number(value, 3)} ({span((low, high))}).",
         f"From {len(sizes)} samples{trend} of recipes that fit about equally well. The error bar "
-        f"is two standard deviations, and allows {_MODEL_ERROR:.0%} for the recipe being wrong.",
+        f"is two standard deviations, and allows {wrong:.0%} for the recipe being wrong.",
         measure,
         value,
         low,

@@ -14,6 +14,7 @@ from netogeny.core.graph import Graph
 from netogeny.core.kernel import kernel, no_refcounts
 from netogeny.core.types import Array, Bools, Floats, Int32s, Int64s
 from netogeny.measures.degrees import degrees
+from netogeny.measures.weighted_adjacency import arc_places
 from netogeny.models.blocks.base import edges_between, find_blocks
 from netogeny.structure.detours import detours
 
@@ -146,16 +147,7 @@ class Scorer:
 
 def linked(graph: Graph, pairs: Int32s) -> Bools:
     """Mark the pairs of nodes that are edges."""
-    found = np.empty(len(pairs), np.bool_)
-    _look_up(*graph.adjacency, np.array(pairs, np.int32, order="C"), found)
-    return found
-
-
-@no_refcounts
-@kernel
-def _look_up(indptr: Int64s, indices: Int32s, pairs: Int32s, found: Bools) -> None:
-    for i in range(len(pairs)):
-        found[i] = arc_position(indptr, indices, pairs[i, 0], pairs[i, 1]) >= 0
+    return arc_places(np.ascontiguousarray(pairs, np.int32), *graph.adjacency) >= 0
 
 
 @no_refcounts

@@ -370,7 +370,7 @@ def _simulate(task: tuple[NoisyModel, np.random.Generator], quick: bool = False)
 def _entries(candidates: Iterable[Entry | str] | Entry | str | None) -> list[Entry]:
     """Resolve the candidates. By default mechanisms come first, where a budget reaches first."""
     if candidates is None:
-        named = [family for family in families().values() if family.name != "recipe"]
+        named = [family for family in families().values() if not family.catch_all]
         return sorted(named, key=lambda family: family.borrows is not None)
     entries: list[Entry] = []
     for given in [candidates] if isinstance(candidates, str | type | Model) else candidates:

@@ -53,6 +53,8 @@ class Model(ABC):
     """What `fit` copies from the data, such as "degrees". It then describes, not explains."""
     slow_to_fit: ClassVar[bool] = False
     """Whether `fit` takes as long as ten samples or more. `analyze` then spares large networks."""
+    catch_all: ClassVar[bool] = False
+    """Whether it holds many mechanisms at once. `identify` then tries it only if asked to."""
 
     def __post_init__(self) -> None:
         for parameter in parameters(type(self)):

@@ -70,6 +70,7 @@ class Fit:
     The `parameters` are each part's coefficients and trend, and last the law of fitness.
     `scores` has, for each part, every choice's terms less their expected values, and `node_scores`
     each node's share in the gradient. `slopes` are the derivatives of the nodes' `exposure`.
+    `bias` estimates how far tied times have moved the parameters.
     """
 
     parts: Sequence[Design]
@@ -82,6 +83,7 @@ class Fit:
     slopes: Floats
     scores: Sequence[Floats]
     node_scores: Floats
+    bias: Floats | None = None
 
     def coefficients(self, part: int = 0) -> Floats:
         """The coefficient of each column of one part."""

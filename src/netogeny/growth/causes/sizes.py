@@ -104,7 +104,8 @@ def standard_error(fit: Fit, weights: Floats) -> float:
     """Give the standard error of a weighted sum of the parameters, allowing for dependence.
 
     The variance is the model's or the sandwich estimate over targets, whichever is larger. It is
-    multiplied by the design effect of grouping the choices by chooser or by stretch of time.
+    multiplied by the design effect of grouping the choices by chooser or by stretch of time. The
+    square of any bias is added.
     """
     direction = fit.covariance @ weights
     variance = max(float(weights @ direction), float(np.sum((fit.node_scores @ direction) ** 2)))
@@ -114,7 +115,7 @@ def standard_error(fit: Fit, weights: Floats) -> float:
     effect = max(
         1.0, *(float(np.sum(np.bincount(groups, pull) ** 2)) / alone for groups in groupings)
     )
-    return math.sqrt(variance * effect)
+    return math.sqrt(variance * effect + (0 if fit.bias is None else weights @ fit.bias) ** 2)
 
 
 def _groupings(design: Design) -> Floats:

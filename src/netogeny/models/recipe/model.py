@@ -119,6 +119,8 @@ class Recipe(Model):
     <Graph: 500 nodes, 1,500 edges, timed>
     """
 
+    catch_all = True
+
     n: Annotated[int, Whole(2, MAX_NODES), "final number of nodes"]
     mean_degree: Annotated[float, Number(0), "mean number of neighbours"] = 4.0
     _: KW_ONLY
