@@ -20,6 +20,7 @@ from netogeny.measures.cores import core_numbers
 from netogeny.measures.paths.distances import distances
 from netogeny.measures.subgraphs.clustering import transitivity, triangles
 from netogeny.measures.twins import twin_classes
+from netogeny.measures.weighted_adjacency import arc_places
 from netogeny.models.rewiring.swaps import USUAL_SWAPS_PER_EDGE
 from netogeny.models.static.configuration import Configuration
 from netogeny.nulls.runs import run_on
@@ -147,6 +148,5 @@ def _closed_squares(graph: Graph, rng: np.random.Generator) -> Array:
     indptr, indices = graph.adjacency
     u, v = graph.edges[rng.integers(graph.n_edges, size=_PATHS)].T
     a, b = (indices[indptr[end] + rng.integers(graph.degrees[end])] for end in (u, v))
-    arcs = np.arange(graph.n_nodes).repeat(graph.degrees) << 32 | indices
-    sought = np.sort((a.astype(np.int64) << 32 | b)[(a != v) & (b != u) & (a != b)])
-    return arcs[np.searchsorted(arcs[:-1], sought)] == sought
+    ends = np.column_stack([a, b])[(a != v) & (b != u) & (a != b)]
+    return arc_places(ends, indptr, indices) >= 0

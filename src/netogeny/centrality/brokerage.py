@@ -19,7 +19,7 @@ from netogeny.measures.paths.routes import Arcs, Routes, tails_of
 from netogeny.measures.paths.search import grouped
 from netogeny.measures.paths.sources import (
     SOURCES,
-    Estimate,
+    WithErrors,
     batch_tasks,
     drawn_places,
     scaled_up,
@@ -168,7 +168,7 @@ def edge_betweenness(
         used &= edge_weights(graph, strength) > 0
     link, found = link[used], np.zeros((2, graph.n_edges))
     found[:, used] = np.array(loads)[:, link] / np.bincount(link)[link]
-    return Estimate(*found) if return_error else found[0]
+    return WithErrors(*found) if return_error else found[0]
 
 
 def path_loads(
@@ -178,7 +178,7 @@ def path_loads(
     sources: int | None = None,
     chosen: Int32s | None = None,
     rng: Seed = None,
-) -> Estimate:
+) -> WithErrors:
     """Give the betweenness of each node or, with `of_links`, of each entry of `routes.indices`.
 
     An undirected link's value is at its entry from the lower node. Given `chosen` nodes, it
@@ -211,8 +211,8 @@ def path_loads(
     total, squares = (np.bincount(place, column, len(size_of)).astype(float) for column in sums.T)
     values, errors = scaled_up(total, squares, np.minimum(size_of, sources), size_of)
     if routes.directed:
-        return Estimate(values, errors)
-    return Estimate(values / 2 + _paths_in_trees(routes, trees, size, of_links), errors / 2)
+        return WithErrors(values, errors)
+    return WithErrors(values / 2 + _paths_in_trees(routes, trees, size, of_links), errors / 2)
 
 
 def links_of(routes: Routes, pairs: Int32s) -> Int64s:

@@ -20,7 +20,7 @@ import numpy as np
 from netogeny.core.graph import Graph
 from netogeny.core.significance import LEVEL
 from netogeny.core.types import Floats, Int64s
-from netogeny.measures.paths.sources import Estimate
+from netogeny.measures.paths.sources import WithErrors
 
 FLAG_LEVEL = LEVEL / 2
 """A node is flagged at this p-value: the upper half of a two-sided test at the usual level."""
@@ -81,7 +81,9 @@ class Excess(NamedTuple):
 
 
 def excesses(
-    classes: DegreeClasses, observed: Mapping[str, Estimate], nulls: Sequence[Mapping[str, Floats]]
+    classes: DegreeClasses,
+    observed: Mapping[str, WithErrors],
+    nulls: Sequence[Mapping[str, Floats]],
 ) -> dict[str, Excess]:
     """Test the `observed` centralities against the `summary` of each on every random graph.
 

@@ -10,7 +10,7 @@ from netogeny.measures.connectivity import component_sizes, components
 from netogeny.measures.paths.distance_sums import DistanceSums, distance_sums
 from netogeny.measures.paths.folding import total_distances
 from netogeny.measures.paths.routes import Routes
-from netogeny.measures.paths.sources import Estimate, scaled_up
+from netogeny.measures.paths.sources import WithErrors, scaled_up
 
 
 def closeness(
@@ -75,7 +75,7 @@ def closeness(
     if routes.plain and sources is None and (n := routes.graph.n_nodes) > 1:
         others = component_sizes(routes.graph)[components(routes.graph)] - 1.0
         values = others**2 / (n - 1) / np.maximum(total_distances(routes.graph), 1)
-        found = Estimate(values, np.zeros(n))
+        found = WithErrors(values, np.zeros(n))
     else:
         found = closeness_from(distance_sums(routes, sources, rng))
     return found if return_error else found.values
@@ -139,7 +139,7 @@ def harmonic_centrality(
     return found if return_error else found.values
 
 
-def closeness_from(sums: DistanceSums) -> Estimate:
+def closeness_from(sums: DistanceSums) -> WithErrors:
     """Give closeness, with its standard error by the delta method."""
     reached, length = sums.reached, np.where(sums.distances > 0, sums.distances, np.inf)
     share = reached / np.maximum(sums.drawn, 1) * sums.others / max(len(reached) - 1, 1)
@@ -148,9 +148,9 @@ def closeness_from(sums: DistanceSums) -> Estimate:
     # 2 / reached - d / length. These moves add up to 1, and their squares to the sum below.
     squares = sums.squares / length**2
     one, spread = scaled_up(np.ones(len(values)), squares, sums.drawn, sums.others)
-    return Estimate(values, values * spread / np.maximum(one, 1))
+    return WithErrors(values, values * spread / np.maximum(one, 1))
 
 
-def harmonic_from(sums: DistanceSums) -> Estimate:
+def harmonic_from(sums: DistanceSums) -> WithErrors:
     """Give harmonic centrality, with its standard error."""
     return scaled_up(sums.inverses, sums.inverse_squares, sums.drawn, sums.others)

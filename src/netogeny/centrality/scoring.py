@@ -17,7 +17,7 @@ from netogeny.core.seeds import as_generator
 from netogeny.core.types import Seed
 from netogeny.measures.paths.distance_sums import distance_sums
 from netogeny.measures.paths.routes import Routes
-from netogeny.measures.paths.sources import Estimate
+from netogeny.measures.paths.sources import WithErrors
 from netogeny.measures.weighted_adjacency import require_one_meaning, weighted_simple
 
 CENTRALITIES = {
@@ -94,7 +94,7 @@ class Scoring:
 
     def scores(
         self, graph: Graph, sources: int | None, rng: Seed, rough: bool = False
-    ) -> dict[str, Estimate]:
+    ) -> dict[str, WithErrors]:
         """Take the centralities, along any direction that `graph` has. NaN where undefined.
 
         With `rough`, the iterations stop at the few digits that a random graph has use for.
@@ -110,7 +110,7 @@ class Scoring:
             sums = distance_sums(routes, enough, rng)
             found |= {"closeness": closeness_from(sums), "harmonic": harmonic_from(sums)}
         if "pagerank" in self.names:
-            found["pagerank"] = Estimate(walk_shares(graph, self.strength, True, **digits), exact)
+            found["pagerank"] = WithErrors(walk_shares(graph, self.strength, True, **digits), exact)
         if "eigenvector" in self.names:
             size = graph.n_nodes + len(routes.indices)
             work = max(_EIGENVECTOR_WORK, _EIGENVECTOR_PRODUCTS * size)
@@ -118,5 +118,5 @@ class Scoring:
                 vector = leading_eigenvector(graph, self.strength, True, work, **digits)
             except NotApplicableError:
                 vector = exact * math.nan
-            found["eigenvector"] = Estimate(vector, exact)
+            found["eigenvector"] = WithErrors(vector, exact)
         return {name: found[name] for name in self.names}

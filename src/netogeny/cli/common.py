@@ -1,4 +1,4 @@
-"""The options that every command takes, and how a command hands its result over."""
+"""The options that commands share, and how a command hands its result over."""
 
 import json
 import secrets
@@ -22,7 +22,10 @@ if TYPE_CHECKING:
 
 # The exit status of a study or a survey that finished, though some of its parts failed.
 SOME_FAILED = 1
-IMAGES = (".pdf", ".svg", ".png")
+# The extensions of the files that a result, and a table, can be saved as.
+_IMAGES = (".pdf", ".svg", ".png")
+TABLES = (".csv", ".tsv", ".parquet", ".xlsx")
+RESULTS = (".html", ".json", ".md", ".tex", *TABLES, *_IMAGES)
 
 
 def whole_number(hint: Any, tokens: Sequence[Token]) -> int:
@@ -36,11 +39,10 @@ def whole_number(hint: Any, tokens: Sequence[Token]) -> int:
     raise ValueError(f"Need a whole number; got {tokens[0].value!r}.")
 
 
-def _check_output(hint: Any, path: Path | None) -> None:
+def check_output(path: Path | None, extensions: Sequence[str]) -> None:
+    """Refuse, before any work is done, a file of another kind or one that cannot be written."""
     if path is not None:
-        OneOf((".html", ".json", ".md", ".tex", ".csv", ".tsv", ".parquet", ".xlsx", *IMAGES))(
-            "the extension", path.suffix.lower()
-        )
+        OneOf(extensions)("the extension", path.suffix.lower())
         require_writable(path)
 
 
@@ -49,9 +51,18 @@ Output = Annotated[
     Path | None,
     Parameter(
         alias="-o",
-        validator=_check_output,
+        validator=lambda hint, path: check_output(path, RESULTS),
         help="Also save as .html, .json, .md or .tex; its table as .csv, .parquet or .xlsx; or "
         "its figure as .pdf, .svg or .png.",
+    ),
+]
+KeepOption = Annotated[
+    list[str] | None,
+    Parameter(
+        consume_multiple=True,
+        negative=(),
+        help="What the random networks keep besides degrees: any of mutual, strengths, mixing, "
+        "triangles and groups; or edges, to shuffle only the weights.",
     ),
 ]
 
@@ -151,7 +162,7 @@ class Common:
         if kind in texts:
             with whole_file(output) as stream:
                 stream.write(texts[kind]().encode())
-        elif kind in IMAGES:
+        elif kind in _IMAGES:
             if (count := result.save_figure(output, self.figure)) > 1:
                 self.notice(f"Saved figure {self.figure} of {count}; --figure picks another.")
         elif (table := getattr(result, "table", None)) is None:

@@ -35,20 +35,20 @@ _RUN_WORK, _NULL_WORK, _VISITS = 3e8, 3e8, 100
 _BYTES_KEPT_PER_RUN = 10_000
 
 
-class Estimate(NamedTuple):
+class Average(NamedTuple):
     """A mean over runs and its standard error, which is NaN for a single run."""
 
     mean: Floats
     error: Floats
 
 
-def estimate(runs: Sequence[Floats | float]) -> Estimate:
+def estimate(runs: Sequence[Floats | float]) -> Average:
     """Average over the first axis."""
     values = np.asarray(runs, float)
     mean = values.mean(0)
     if len(values) < 2:
-        return Estimate(mean, mean * math.nan)
-    return Estimate(mean, (values - values[0]).std(0, ddof=1) / math.sqrt(len(values)))
+        return Average(mean, mean * math.nan)
+    return Average(mean, (values - values[0]).std(0, ddof=1) / math.sqrt(len(values)))
 
 
 @dataclass(frozen=True)
@@ -57,13 +57,13 @@ class Trials:
 
     runs: int
     nulls: int
-    observed: dict[str, Estimate]
-    rewired: dict[str, Estimate]
+    observed: dict[str, Average]
+    rewired: dict[str, Average]
 
     def columns(self, key: str, name: str) -> dict[str, Floats]:
         """One outcome as columns of a table: `name` and ``rewired``, each with its error."""
         mean, error = self.observed[key]
-        null = self.rewired.get(key, Estimate(mean * math.nan, mean * math.nan))
+        null = self.rewired.get(key, Average(mean * math.nan, mean * math.nan))
         return {name: mean, "error": error, "rewired": null.mean, "rewired_error": null.error}
 
 
@@ -112,7 +112,7 @@ def _on_simple(experiment: Experiment, graph: Graph, rng: np.random.Generator) -
     return experiment(graph.simple, rng)
 
 
-def _averaged(outcomes: list[Outcome]) -> dict[str, Estimate]:
+def _averaged(outcomes: list[Outcome]) -> dict[str, Average]:
     return {key: estimate([run[key] for run in outcomes]) for key in (outcomes or [{}])[0]}
 
 

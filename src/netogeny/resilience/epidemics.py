@@ -167,10 +167,12 @@ def outbreak(
     )
     theory = cast(DegreeTheory, model.theory)
     branching, r0 = theory.branching, chance * theory.branching_factor
-    kept = {"random": 1 - shares[:, None], "targeted": branching.without_hubs(shares)}
     vanishes = {"random": 1 - ratio(1, r0), "targeted": branching.attack_threshold(chance)}
     spreads = branching.giant(shares)
-    curves = {name: branching.giant(chance, kept[name]) for name in _STRATEGIES}
+    curves = {
+        "random": branching.giant_after("random", shares, chance),
+        "targeted": branching.giant_after("degree", shares, chance),
+    }
     major, limit = critical_size(simple.n_nodes), theory.percolation_threshold
     level = major / simple.n_nodes
     predicted = {

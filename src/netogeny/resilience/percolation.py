@@ -356,16 +356,9 @@ def predicted_curve(
     theory: DegreeTheory, kind: str, shares: Floats
 ) -> tuple[Floats, dict[str, float]]:
     """Predict the giant component at `shares` removed, and its summary; NaN with no formula."""
-    branching, vanishes = theory.branching, 1 - theory.percolation_threshold
-    if kind == "random":
-        curve = branching.giant(kept=1 - shares[:, None])
-    elif kind == "edges":
-        curve = branching.giant(1 - shares)
-    elif kind == "degree":
-        curve = branching.giant(kept=branching.without_hubs(shares))
-        vanishes = theory.attack_threshold
-    else:
-        curve, vanishes = shares * math.nan, math.nan
+    curve, failure = theory.branching.giant_after(kind, shares), 1 - theory.percolation_threshold
+    ends = {"random": failure, "edges": failure, "degree": theory.attack_threshold}
+    vanishes = ends.get(kind, math.nan)
     critical = critical_size(theory.nodes) / theory.nodes
     return curve, {
         "halved": predicted_until(shares, curve, vanishes, curve[0] / 2),

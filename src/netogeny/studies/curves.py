@@ -130,17 +130,14 @@ def percolation_charts(members: list[Member]) -> list[Chart]:
 
 
 def _giant_left(theory: Theory, attack: str, shares: Floats) -> Floats | float:
-    if not isinstance(theory, RandomGraphTheory) or attack not in ("random", "edges", "degree"):
+    if not isinstance(theory, RandomGraphTheory):
         return math.nan
     branching = theory.branching
-    if attack == "edges":
-        return branching.giant(1 - shares)
-    if attack == "random":
-        return branching.giant(kept=1 - shares[:, None])
-    if branching.poisson:  # Its classes are not degrees, so it has no hubs to take first.
+    # Poisson classes are not degrees, so they have no hubs to take first.
+    if attack == "degree" and branching.poisson:
         k = np.arange(math.ceil(theory.mean_degree + 10 * theory.degree_variance**0.5 + 10))
         branching = Branching.binned(k, theory.degree_pmf(k))
-    return branching.giant(kept=branching.without_hubs(shares))
+    return branching.giant_after(attack, shares)
 
 
 def _curve(x: Array, runs: Floats, theory: Floats | float) -> pl.DataFrame:

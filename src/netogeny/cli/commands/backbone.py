@@ -1,7 +1,7 @@
 from typing import TYPE_CHECKING
 
-from netogeny.cli.commands.convert import Destination, Format, NodeTable, write_network
 from netogeny.cli.common import Common
+from netogeny.cli.network_output import Destination, Format, NodeTable, write_network
 from netogeny.cli.source import Reading, Source, load
 
 if TYPE_CHECKING:

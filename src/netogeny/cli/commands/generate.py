@@ -2,8 +2,9 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from netogeny.cli.commands.convert import Destination, Format, NodeTable, convert
+from netogeny.cli.commands.convert import convert
 from netogeny.cli.common import Common
+from netogeny.cli.network_output import Destination, Format, NodeTable
 from netogeny.cli.source import is_spec
 
 

@@ -1,7 +1,7 @@
 from pathlib import Path
 from typing import Literal
 
-from netogeny.cli.common import Common, Count, Output
+from netogeny.cli.common import TABLES, Common, Count, Output, check_output
 from netogeny.cli.source import Reading, Source, load
 
 
@@ -35,14 +35,10 @@ def links(
     save_missing
         Save those links as a table (.csv, .tsv, .parquet, .xlsx).
     """
-    from netogeny.core.checks import OneOf
-    from netogeny.core.files import require_writable
     from netogeny.io.writing import write_table
     from netogeny.links.prediction import predict_links
 
-    if save_missing is not None:
-        OneOf((".csv", ".tsv", ".parquet", ".xlsx"))("the extension", save_missing.suffix.lower())
-        require_writable(save_missing)
+    check_output(save_missing, TABLES)
     graph = load(source, reading, common)
     result = predict_links(
         graph, holdout=holdout, split=split, top=top, missing=missing, rng=common.rng

@@ -1,5 +1,4 @@
-from netogeny.cli.commands.rewire import KeepOption
-from netogeny.cli.common import Common, Count, Output
+from netogeny.cli.common import Common, Count, KeepOption, Output
 from netogeny.cli.source import Reading, Source, load
 
 

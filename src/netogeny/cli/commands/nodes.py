@@ -3,12 +3,9 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from netogeny.cli.commands.rewire import KeepOption
-from netogeny.cli.common import IMAGES, Common, Count
+from netogeny.cli.common import RESULTS, TABLES, Common, Count, KeepOption, check_output
 from netogeny.cli.source import Reading, Source, load
 
-_RESULTS = (".html", ".json", ".md", ".tex", *IMAGES)
-_TABLES = (".csv", ".tsv", ".parquet", ".xlsx")
 _NETWORKS = (".gexf", ".graphml", ".gml")
 
 
@@ -56,14 +53,10 @@ def nodes(
     """
     from netogeny.centrality.scoring import CENTRALITIES
     from netogeny.centrality.table import described, edge_rows
-    from netogeny.core.checks import OneOf
-    from netogeny.core.files import require_writable
     from netogeny.io.writing import write, write_table
 
-    for path, kinds in (output, _TABLES + _NETWORKS + _RESULTS), (edge_table, _TABLES):
-        if path is not None:
-            OneOf(kinds)("the extension", path.suffix.lower())
-            require_writable(path)
+    check_output(output, RESULTS + _NETWORKS)
+    check_output(edge_table, TABLES)
     if output and edge_table and output.resolve() == edge_table.resolve():
         raise ValueError(f"the edges need a file of their own; got {output} twice")
     graph = load(source, reading, common)

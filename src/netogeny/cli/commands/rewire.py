@@ -1,23 +1,11 @@
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-from cyclopts import Parameter
-
-from netogeny.cli.commands.convert import Destination, Format, NodeTable, write_network
-from netogeny.cli.common import Common
+from netogeny.cli.common import Common, KeepOption
+from netogeny.cli.network_output import Destination, Format, NodeTable, write_network
 from netogeny.cli.source import Reading, Source, load
 
 if TYPE_CHECKING:
     from netogeny.core.graph import Graph
-
-KeepOption = Annotated[
-    list[str] | None,
-    Parameter(
-        consume_multiple=True,
-        negative=(),
-        help="What the random networks keep besides degrees: any of mutual, strengths, mixing, "
-        "triangles and groups; or edges, to shuffle only the weights.",
-    ),
-]
 
 
 def rewire(

@@ -21,7 +21,7 @@ _WORK_WORTH_A_TASK, _WORK_WORTH_A_PROGRESS_BAR = 5e6, 3e8
 _MOST_TASKS, _BYTES_OF_ANSWERS = 64, 2**28
 
 
-class Estimate(NamedTuple):
+class WithErrors(NamedTuple):
     """One value for each node or edge, and its standard error, which is 0 where it is exact."""
 
     values: Floats
@@ -40,12 +40,14 @@ def drawn_places(sizes: Int64s, sources: int, rng: Seed) -> Int64s:
     return np.flatnonzero(chosen)
 
 
-def scaled_up(sums: Floats, squares: Floats, drawn: Array, population: Array) -> Estimate:
+def scaled_up(sums: Floats, squares: Floats, drawn: Array, population: Array) -> WithErrors:
     """Estimate totals over a `population` from sums over `drawn` members, none drawn twice."""
     drawn = np.maximum(drawn, 1)
     variance = np.maximum(squares - sums**2 / drawn, 0) / np.maximum(drawn - 1, 1)
     unseen = np.maximum(population - drawn, 0)
-    return Estimate(sums * (population / drawn), np.sqrt(variance * unseen * (population / drawn)))
+    return WithErrors(
+        sums * (population / drawn), np.sqrt(variance * unseen * (population / drawn))
+    )
 
 
 def batch_tasks(sources: Int32s, width: int, work: float, answer_bytes: int) -> list[list[slice]]:

@@ -104,6 +104,20 @@ class Branching:
             inside += (site * self._reach(bond * chance[:, None], self.degrees)[0]) @ side
         return inside
 
+    def giant_after(self, attack: str, removed: Floats, transmissibility: float = 1.0) -> Floats:
+        """The giant component once each share of "edges", "random" nodes or hubs is `removed`.
+
+        Hubs are the attack "degree". Any other attack has no formula, and gives NaN.
+        """
+        match attack:
+            case "edges":
+                return self.giant(transmissibility * (1 - removed))
+            case "random":
+                return self.giant(transmissibility, 1 - removed[:, None])
+            case "degree":
+                return self.giant(transmissibility, self.without_hubs(removed))
+        return removed * math.nan
+
     def _reach(self, chance: Floats, edges: Floats) -> tuple[Floats, Floats]:
         """The chance that any of so many edges succeeds, and its derivative in one's `chance`."""
         log_miss = -chance if self.poisson else np.log1p(-np.minimum(chance, _NEARLY_ONE))
