@@ -16,6 +16,13 @@ from netogeny.growth.causes.choices import Choices
 from netogeny.growth.causes.replay import MEMORIES, first_at_least
 from netogeny.growth.forecasting.arrivals import OPEN, SAME, Plan
 from netogeny.growth.forecasting.rules import Rule
+from netogeny.models.sampling.sum_tree import (
+    draw_item,
+    set_weight,
+    sum_tree,
+    total_weight,
+    weight_of,
+)
 
 # After this many refusals, as when a chooser already has every node, the link is left out.
 _MOST_TRIES = 2000
@@ -51,7 +58,7 @@ def grow_onward(
         np.array([rule.by_node for rule in rules]),
         *(ages, by_age, closing, by_reach, math.exp(returned), MEMORIES * past),
         np.zeros((n, 5 + len(MEMORIES))),
-        np.zeros((2, 2 << n.bit_length())),
+        np.array([sum_tree(n), sum_tree(n)]),
         np.full(n + 2 * len(links), -1, np.int32),
         np.zeros((5, n + 1), np.int32),
         np.zeros((3, n + 1)),
@@ -93,11 +100,7 @@ def _weigh(
         recent = state[v, 5 + j] * math.exp((state[v, 4] - settled) / memories[j])
         term = by_node[end, 5 + j] * math.log1p(min(recent, by_node[end, 5 + len(memories) + j]))
         weight, bound = weight + term, bound + max(term, 0.0)
-    place = tree.shape[1] // 2 + v
-    tree[end, place] = math.exp(bound)
-    while place > 1:
-        place >>= 1
-        tree[end, place] = tree[end, 2 * place] + tree[end, 2 * place + 1]
+    set_weight(tree[end], v, math.exp(bound))
     return math.exp(weight)
 
 
@@ -128,7 +131,7 @@ def _fill(
     key: np.uint64,
 ) -> None:
     """End 2e + side of the links is chained from `chain[node]` through `chain[n + 2e + side]`."""
-    n, leaves, draws, settled = len(births), tree.shape[1] // 2, 0, np.int64(0)
+    n, draws, settled = len(births), 0, np.int64(0)
     met, seen, shared, tie, via = marks[0], marks[1], marks[2], marks[3], marks[4]
     factor, bound, running = near[0], near[1], near[2]
     rule = directed, log_fitness, by_node, ages, by_age, memories, state, tree
@@ -185,22 +188,21 @@ def _fill(
                         degree = int(state[x, 1] if directed else state[x, 0] + state[x, 1])
                         lift *= reach * closing[0, shared[x]] * closing[1, min(degree, n)]
                         lift *= by_age[1, 2, first_at_least(ages[1], times[e] - births[x])]
-                    factor[x], bound[j] = lift, tree[1, leaves + x]
+                    factor[x], bound[j] = lift, weight_of(tree[1], np.int64(x))
                     extra += bound[j] * max(lift - 1, 0.0)
                     running[j] = extra
             links[e, end] = u if end else 0
             for _ in range(codes[2]):
-                point, draws = uniform(key, draws) * (tree[end, 1] + extra), draws + 2
+                plain = total_weight(tree[end])
+                point, draws = uniform(key, draws) * (plain + extra), draws + 2
                 if point < extra:  # What a special candidate has beyond its plain weight.
                     j = first_at_least(running[:size], point)
                     v, ceiling, share = np.int64(met[j]), bound[j], 1.0
                 else:
-                    point, place = point - extra, 1
-                    while place < leaves:
-                        place *= 2
-                        if point >= tree[end, place] and tree[end, place + 1] > 0:
-                            point, place = point - tree[end, place], place + 1
-                    v, ceiling = np.int64(place - leaves), tree[end, place]
+                    v = np.int64(draw_item(tree[end], (point - extra) / plain) if plain else -1)
+                    if v < 0:
+                        continue
+                    ceiling = weight_of(tree[end], v)
                     share = min(factor[v], 1.0) if seen[v] else 1.0
                 if ceiling > 0 and share > 0:
                     weight = _weigh(end, v, times[e] - births[v], settled, *rule)

@@ -26,6 +26,12 @@ def total_weight(tree: Floats) -> float:
 
 @no_refcounts
 @kernel
+def weight_of(tree: Floats, item: int | np.int64) -> float:
+    return tree[np.uint64(len(tree) // 8 + 6 + item)]
+
+
+@no_refcounts
+@kernel
 def set_weight(tree: Floats, item: int | np.int64, weight: float) -> None:
     """Give `item` a weight of 0 or more."""
     at = len(tree) // 8 + 6 + item
