@@ -75,12 +75,13 @@ def test_only_the_first_run_says_that_it_compiles(tmp_path):
     assert [b"Compiling" in run.stderr for run in runs] == [True, False]
 
 
-def test_a_warm_start_does_not_import_the_compiler():
+def test_a_warm_start_imports_neither_the_compiler_nor_special_functions():
     script = (
-        "import sys, netogeny as ng; ng.measure([(0, 1)]); print('numba.np.linalg' in sys.modules)"
+        "import sys, netogeny as ng; ng.measure(ng.parse_model('ba:n=9,m=2').sample(rng=1)); "
+        "print({'numba.np.linalg', 'scipy.special'} & {*sys.modules})"
     )
     runs = [subprocess.check_output([sys.executable, "-c", script]) for _ in "12"]
-    assert runs[1].strip() == b"False"
+    assert runs[1].strip() == b"set()"
 
 
 def test_compile_fills_a_cache_so_that_a_command_has_nothing_left_to_compile(tmp_path, monkeypatch):

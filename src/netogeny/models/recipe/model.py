@@ -4,7 +4,6 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Annotated, Self
 
 import numpy as np
-from scipy.special import ndtri
 
 from netogeny.core.checks import FLAG, PROBABILITY, Number, Whole
 from netogeny.core.errors import NotApplicableError
@@ -181,6 +180,8 @@ class Recipe(Model):
         raise NotApplicableError("a recipe is fitted by explain: use explain(graph).model")
 
     def _sample(self, rng: np.random.Generator) -> Graph:
+        from scipy.special import ndtri
+
         n, pairs = self.n, self._pairs
         require_memory(_BYTES_PER_NODE * n + _BYTES_PER_EDGE * pairs, "a sample of this recipe")
         score = rng.permutation(_normal_scores(n))
@@ -261,4 +262,6 @@ class Recipe(Model):
 
 def _normal_scores(count: int) -> Floats:
     """Evenly spaced quantiles of the normal law, so that samples differ less than with draws."""
+    from scipy.special import ndtri
+
     return ndtri((np.arange(count) + 0.5) / count)
