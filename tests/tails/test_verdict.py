@@ -124,6 +124,13 @@ def test_whole_numbers_too_large_to_have_neighbours_get_a_verdict():
     assert ng.scale_free(values).verdict == "inconclusive"
 
 
+def test_a_light_tail_with_a_value_of_ten_times_the_mean_is_not_said_to_lack_hubs():
+    found = ng.scale_free(np.random.default_rng(1).geometric(0.2, 10**5))
+    assert found.verdict == "light-tailed"
+    assert "11 times the mean" in found.finding
+    assert "no hubs" not in found.finding
+
+
 def test_a_dense_small_growing_network_is_not_refuted_and_its_hubs_are_named():
     for seed in range(5):
         graph = ng.BarabasiAlbert(2000, 100).sample(rng=seed)

@@ -126,7 +126,8 @@ def judge(sample: Sample) -> ScaleFree:
         return _result(sample, "light-tailed", "all equal", equal)
     # A law on all integers, or all reals, is misled by the gaps between rounded values.
     steps = sample.in_steps()
-    spread, hubs = _spread_and_hubs(steps)
+    spread, beyond = _beside_exponential(steps)
+    hubs = beyond and not _is_small(steps)
     close_to_median = steps.values[-1] + steps.discrete < 3 * steps.largest(steps.n / 2)
     if spread < _NARROW and close_to_median and not hubs:
         narrow = "they vary little, and the largest is under three times the median"
@@ -190,24 +191,23 @@ def _rule(tail: Contest, hubs: bool) -> tuple[Verdict, str, str]:
 
 
 def _light(tail: Contest) -> tuple[Verdict, str, str]:
-    faster = f"there are no hubs, and {tail} fall off faster than a power law"
-    return "light-tailed", "fast decay", faster
+    return "light-tailed", "fast decay", f"{tail} fall off faster than a power law"
 
 
 def _is_small(sample: Sample) -> bool:
     return bool(sample.discrete and sample.values[-1] < _LEAST_HUB)
 
 
-def _spread_and_hubs(sample: Sample) -> tuple[float, bool]:
-    """Give the spread over that of an exponential law of the same mean, and if there are hubs.
+def _beside_exponential(sample: Sample) -> tuple[float, bool]:
+    """Give the spread over that of an exponential law of the same mean, and if it is outgrown.
 
-    There are hubs if the spread or the largest value is well beyond such a law.
+    It is if the spread or the largest value is well beyond such a law.
     """
     excess = sample.values - sample.values[0] + sample.discrete
     mean, square = (float(sample.counts @ excess**order) / sample.n for order in (1, 2))
     spread = math.sqrt(max(0, square / mean**2 - 1))
     beyond = spread > _BROAD or excess[-1] > mean * math.log(sample.n / SURPRISE)
-    return spread, bool(beyond) and not _is_small(sample)
+    return spread, bool(beyond)
 
 
 def _result(
@@ -222,7 +222,8 @@ def _result(
         largest = sample.natural(sample.values[-1])
         times = number(largest / (sample.moment(1) * sample.n / sample.size), 2)
         plain += f" The largest {sample.noun}, {number(largest)}, is {times} times the mean"
-        hubless = verdict == "inconclusive" and not _spread_and_hubs(sample.in_steps())[1]
-        plain += ", as an exponential tail allows." if hubless and reason != "too few" else "."
+        asked = verdict == "inconclusive" and reason != "too few"
+        allowed = asked and not _beside_exponential(sample.in_steps())[1]
+        plain += ", as an exponential tail allows." if allowed else "."
     finding = f"{opening}: {evidence}.{plain}"
     return ScaleFree(verdict, reason, finding, sample.n, sample.zeros, sample, **details)
