@@ -68,6 +68,7 @@ def test_two_networks_have_the_ks_distance_and_quantiles_of_their_degrees():
         (lambda: compare_samples([1, 2], [[1], [2]]), "both hold"),
         (lambda: compare_samples([1, np.inf], [1, 2]), "finite or NaN"),
         (lambda: compare_samples([1, 2], [1, 2], names=("a",)), "two names"),
+        (lambda: compare_samples([1, 2], [1, 2], measure=1), "a name for the values"),
         (lambda: ng.compare_models("ba:n=9,m=2", "ba:n=9,m=2", measure=ng.degrees), "one number"),
         (lambda: ng.compare_networks([(0, 1)], [(0, 1)], measure="in_degree"), "undirected"),
         (lambda: compare_samples([[1], [0]], [[1], [2]]), "not all 0"),

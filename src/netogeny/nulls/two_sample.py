@@ -294,6 +294,8 @@ def compare_samples(
     permutations = Whole(1, 10**7)("permutations", permutations)
     if isinstance(names, str) or len(names) != 2:
         raise ValueError(f"names must be two names; got {names!r}")
+    if not isinstance(measure, str | None):
+        raise ValueError(f"measure must be a name for the values; got {measure!r}")
     left, right = ([np.asarray(item, float) for item in side] for side in (a, b))
     items = left + right
     if min(len(left), len(right)) < 2 or {item.ndim for item in items} not in ({0}, {1}):
