@@ -21,11 +21,10 @@ from netogeny.core.graph import Graph
 from netogeny.core.significance import LEVEL
 from netogeny.core.types import Floats, Int64s
 from netogeny.measures.paths.sources import WithErrors
+from netogeny.nulls.degree_nulls import ENOUGH_FOR_TWO_SIDES
 
 FLAG_LEVEL = LEVEL / 2
 """A node is flagged at this p-value: the upper half of a two-sided test at the usual level."""
-ENOUGH_TO_FLAG = round(1 / FLAG_LEVEL) - 1
-"""With fewer random graphs no rank is significant, so p-values are extrapolated."""
 
 # The least spread allowed to cube roots, as a share of their mean and in all. A centrality that
 # degree all but fixes, as a hub's PageRank, must not be flagged for a few percent.
@@ -140,7 +139,7 @@ def _chance_as_high(scores: Floats, highest: Floats) -> Floats:
     """
     # Where the random graphs hardly vary, a node must still be a standard deviation above them.
     count, highest = len(highest), np.maximum(highest, 1 / _LEAST_RECORD)
-    if count >= ENOUGH_TO_FLAG:
+    if count >= ENOUGH_FOR_TWO_SIDES:
         below = np.sort(highest).searchsorted(scores - 1e-3)  # Ties, up to rounding, count against.
         return (1 + count - below) / (1 + count)
     logs, own = np.log(highest), np.log(np.maximum(scores, highest.min()))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from netogeny.centrality.excess import ENOUGH_TO_FLAG, FLAG_LEVEL, DegreeClasses, excesses
+from netogeny.centrality.excess import FLAG_LEVEL, DegreeClasses, excesses
 from netogeny.centrality.scoring import CENTRALITIES, Scoring
 from netogeny.centrality.wording import finding, method
 from netogeny.core.checks import Whole
@@ -26,7 +26,7 @@ from netogeny.measures.paths.sources import SOURCES
 from netogeny.measures.projection import with_sides
 from netogeny.models.rewiring.constraints import Keep, checked_keep
 from netogeny.models.static.configuration import Configuration
-from netogeny.nulls.degree_nulls import measure_nulls
+from netogeny.nulls.degree_nulls import ENOUGH_FOR_TWO_SIDES, measure_nulls
 from netogeny.nulls.runs import sampling_cost
 
 if TYPE_CHECKING:
@@ -250,7 +250,9 @@ def _affordable_sources(work: float, each: float) -> int:
     """Say how many sources each graph can be searched from, at `each` visits for a source."""
     in_all = work / max(each, 1)
     few_graphs = min(in_all / (_AMPLE_SAMPLES + 1), _AMPLE_SOURCES)
-    return int(max(in_all / (ENOUGH_TO_FLAG + 1), few_graphs, _FEWEST_SOURCES)) // WIDTH * WIDTH
+    return (
+        int(max(in_all / (ENOUGH_FOR_TWO_SIDES + 1), few_graphs, _FEWEST_SOURCES)) // WIDTH * WIDTH
+    )
 
 
 def _null(

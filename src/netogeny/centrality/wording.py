@@ -4,11 +4,12 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from netogeny.centrality.excess import ENOUGH_TO_FLAG, FLAG_LEVEL
+from netogeny.centrality.excess import FLAG_LEVEL
 from netogeny.centrality.scoring import CENTRALITIES, Scoring
 from netogeny.core.graph import Graph
 from netogeny.core.phrases import listed, number
 from netogeny.models.rewiring.constraints import KEPT
+from netogeny.nulls.degree_nulls import ENOUGH_FOR_TWO_SIDES
 
 if TYPE_CHECKING:
     import polars as pl
@@ -85,7 +86,7 @@ def method(
         )
         test += ", and the weights shuffled" if scoring.weighted and "strengths" not in keep else ""
         test += f", all searched from {tested_sources:,} sources" if tested_sources else ""
-        ranked = "" if samples >= ENOUGH_TO_FLAG else ", extrapolated along a power law"
+        ranked = "" if samples >= ENOUGH_FOR_TWO_SIDES else ", extrapolated along a power law"
         sentences.append(
             f"{test}. A node is flagged at p ≤ {FLAG_LEVEL}, where p is the chance that any node "
             f"of a random network scores as high{ranked}."

@@ -53,6 +53,11 @@ def frozen(array: Array) -> Array:
     return view
 
 
+def places_in_rows(sizes: Array) -> Int64s:
+    """Give the place of each entry in its row, for rows of these `sizes` laid end to end."""
+    return np.arange(sizes.sum()) - (sizes.cumsum() - sizes).repeat(sizes)
+
+
 @kernel
 def arc_position(indptr: Int64s, indices: Int32s, u: int | np.int64, v: int | np.int64) -> int:
     """Find `v` among the neighbours of `u`: its place in `indices`, or -1."""

@@ -147,9 +147,11 @@ def judge(sample: Sample) -> ScaleFree:
         aic.setdefault(entry.name, entry.score - tail.entries[0].score)
     if verdict == "light-tailed" or reason == "few distinct":
         return _result(sample, verdict, reason, evidence, aic=aic)
+    if reason == "abrupt end":
+        return _result(sample, verdict, reason, evidence, aic=aic, **exponent_before_end(tail))
     top = Profile.of_top(tail)
-    details = exponent_before_end(tail) if reason == "abrupt end" else exponent(tail, top)
-    if verdict != "heavy-tailed" and reason != "abrupt end" and not top.reaches_largest():
+    details = exponent(tail, top)
+    if verdict != "heavy-tailed" and not top.reaches_largest():
         verdict, reason = "heavy-tailed", "hub"
         evidence = f"the largest is far beyond any power law that fits {top.tail}"
     if verdict == "scale-free":

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from netogeny.core.adjacency import places_in_rows
 from netogeny.core.errors import NotApplicableError
 from netogeny.core.types import Bools, Floats, Int32s, Int64s
 from netogeny.growth.causes.choices import Choices
@@ -93,7 +94,7 @@ class Arrivals:
         when = clock[-1] + np.minimum(np.maximum(np.ceil(when / tick - 1e-6), 1) * tick, horizon)
 
         lengths = sizes[copied]
-        within = np.arange(lengths.sum()) - (lengths.cumsum() - lengths).repeat(lengths)
+        within = places_in_rows(lengths)
         is_new = self.is_new[self.starts[copied].repeat(lengths) + within]
         links, n = np.full(is_new.shape, OPEN, np.int32), len(self.choices.born)
         links[within > 0, 0] = SAME

@@ -5,13 +5,15 @@ import re
 import numpy as np
 import polars as pl
 
+from netogeny.core.adjacency import places_in_rows
 from netogeny.core.graph import Graph
 from netogeny.core.types import Array
 from netogeny.io.assembly import assemble, graph_of_dense, require_declared
 from netogeny.io.formats.lines import listed_edges, uncommented, vertices
 from netogeny.io.options import Options, shown
-from netogeny.io.strings.lines import cut, places_in_rows
+from netogeny.io.strings.lines import cut
 from netogeny.io.strings.numbering import number_ids, spelled
+from netogeny.io.strings.texts import filled
 from netogeny.io.tables.spelling import numbers
 from netogeny.io.text import as_utf8, decode
 
@@ -27,7 +29,7 @@ def read_sif(data: bytes, options: Options) -> Graph:
         data = re.sub(rb"(?m)^[ \t]++|(?<![ \t])[ \t]++$", b"", data)
         data = re.sub(rb"(?<! ) *+\t[ \t]*+", b"\t", data)
     lines = cut(data, mark)
-    lines = lines.kept((lines.column(0).spans != 0) & ~lines.begin_with(b"#%"))
+    lines = lines.kept(filled(lines.column(0)) & ~lines.begin_with(b"#%"))
     if not len(lines):
         raise ValueError("it holds no edges")
     if ((sizes := lines.widths) == 2).any():

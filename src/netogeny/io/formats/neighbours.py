@@ -7,6 +7,7 @@ from typing import BinaryIO
 import numpy as np
 import polars as pl
 
+from netogeny.core.adjacency import places_in_rows
 from netogeny.core.graph import Graph
 from netogeny.core.kernel import kernel
 from netogeny.core.types import Int32s, Int64s
@@ -15,7 +16,7 @@ from netogeny.io.formats.lines import listed_edges, place_of_field, uncommented,
 from netogeny.io.formats.tables import read_edgelist
 from netogeny.io.formats.tables_out import quoting
 from netogeny.io.options import Options, option
-from netogeny.io.strings.lines import cleaned, needs_cleaning, places_in_rows, without_comments
+from netogeny.io.strings.lines import cleaned, needs_cleaning, without_comments
 from netogeny.io.strings.numbering import number_ids, scrambled, spelled
 from netogeny.io.strings.rows import names_of, numerals, rows_of
 from netogeny.io.strings.texts import Column, Texts, filled

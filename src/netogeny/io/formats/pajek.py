@@ -179,6 +179,8 @@ def _edges(
     kind: str, body: bytes, heading: int, n: int, first_mode: int
 ) -> tuple[Array, dict[str, Array]]:
     """The edges of a section, and their columns."""
+    if kind.endswith("list"):
+        body = body.replace(b" -", b" ")  # A sign only says how to draw an edge.
     lines, columns = _lines(body, heading), {}
     where = place_of_field(lines, lines.widths)
     if kind == "matrix":
@@ -189,7 +191,6 @@ def _edges(
         pairs = np.argwhere(values.reshape(shape)) + np.array([0, first_mode])
         return pairs, {"weight": values[values != 0].astype(np.float64)}
     if kind.endswith("list"):
-        lines = _lines(body.replace(b" -", b" "), heading)  # A sign only says how to draw an edge.
         return listed_edges(vertices(lines.flat(), where, n), lines.widths), {}
     if (starts := _starts(lines, body)) is not None:
         columns["time"] = starts.fill_null(-1).to_numpy()

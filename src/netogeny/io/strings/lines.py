@@ -6,6 +6,7 @@ from enum import IntEnum
 
 import numpy as np
 
+from netogeny.core.adjacency import places_in_rows
 from netogeny.core.kernel import inlined, kernel, no_refcounts
 from netogeny.core.limits import require_memory
 from netogeny.core.primitives.intrinsics import popcount, trailing_zeros
@@ -137,11 +138,6 @@ def as_index(keep: Bools) -> slice | Int64s:
     """The rows of a mask. Usually only the first few go, and a slice then copies nothing."""
     top = len(keep) - np.count_nonzero(keep)
     return slice(top, None) if keep[top:].all() else np.flatnonzero(keep)
-
-
-def places_in_rows(sizes: Array) -> Int64s:
-    """The place of each field in its row."""
-    return np.arange(sizes.sum()) - (sizes.cumsum() - sizes).repeat(sizes)
 
 
 @kernel

@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
 
+from netogeny.core.adjacency import places_in_rows
 from netogeny.core.checks import PROBABILITY, Number, OneOf
 from netogeny.core.graph import Graph
 from netogeny.core.types import Array, Floats, GraphLike, Int32s, Int64s, Seed
@@ -228,7 +229,7 @@ class DegreeCorrectedBlockModel(Blocks):
 
     def _power_law(self) -> Floats:
         """Weights at evenly spaced quantiles of a Pareto law, falling through each block."""
-        place = np.arange(self.n_nodes) - (np.cumsum(self._sizes) - self._sizes).repeat(self._sizes)
+        place = places_in_rows(self._sizes)
         return (2.0 * place + 1) ** (-1 / ((self.exponent or 2) - 1))
 
     def _share_out(self, blocks: Int32s, weights: Array, rng: np.random.Generator) -> Int64s:
